@@ -1,0 +1,127 @@
+"""Checked input in the form that the kernels take, and the precision that it needs."""
+
+import math
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from numbers import Integral, Real
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from paraph.compiling import kernel
+from paraph.dtw.pair_kernel import Moves, empty_moves, sweep_pair
+from paraph.dtw.recurrence import Floats, Indices
+from paraph.errors import ArgumentError
+
+Precision: TypeAlias = type[np.float32] | type[np.float64]
+
+# Single precision is twice as fast, and holds a distance to 1e-4 unless the sum has more terms
+# than this, leaves its range, or is small beside the values that were rounded to give it.
+LONGEST_IN_SINGLE = 5000
+_SINGLE_RANGE = (1e-25, 1e30)
+_LEAST_SHARE_OF_ENERGY = 4e-6
+
+_LARGEST_ENERGY = 1e290
+_NO_MOVES = empty_moves(0, 0, None)
+
+
+class Problem:
+    """Sequences packed end to end, with the settings to align them by."""
+
+    def __init__(
+        self,
+        sequences: Sequence[ArrayLike],
+        name: Callable[[int], str],
+        penalty: float,
+        band: int | None,
+    ) -> None:
+        if not (isinstance(penalty, float | Real) and 0 <= penalty < _SINGLE_RANGE[1]):
+            raise ArgumentError(f"penalty must be a finite number from 0 up, not {penalty!r}")
+        if not (band is None or (isinstance(band, Integral) and band >= 0)):
+            raise ArgumentError(f"band must be None or a whole number from 0 up, not {band!r}")
+        arrays = [_checked(sequence, name, index) for index, sequence in enumerate(sequences)]
+        channels = arrays[0].shape[1] if arrays else 1
+        for index, array in enumerate(arrays):
+            if array.shape[1] != channels:
+                raise ArgumentError(
+                    f"{name(index)} has {array.shape[1]} channels, but {name(0)} has {channels}; "
+                    "a sequence has the shape (length, channels)"
+                )
+
+        self.lengths = [len(array) for array in arrays]
+        self.starts = np.array([0, *accumulate(self.lengths)], np.intp)
+        # One writable, contiguous type of array, as each other kind would be compiled for anew.
+        self.points = np.empty((self.starts[-1], channels))
+        if arrays:
+            np.concatenate(arrays, out=self.points)
+        self.energies = _energies(self.points, self.starts)
+        for index, energy in enumerate(self.energies.tolist()):
+            if not energy < _LARGEST_ENERGY:
+                raise ArgumentError(f"{name(index)} holds NaN, infinity or a value too large")
+        self._penalty = float(penalty)
+        self.band = None if band is None or band >= max(self.lengths, default=0) else int(band)
+
+    def penalty(self, precision: Precision) -> np.floating[Any] | None:
+        return precision(self._penalty) if self._penalty else None
+
+    def precision(self, first: int, second: int) -> Precision:
+        longest = max(self.lengths[first], self.lengths[second])
+        return np.float64 if longest > LONGEST_IN_SINGLE else np.float32
+
+    def sweep(self, first: int, second: int, precision: Precision, moves: Moves = _NO_MOVES) -> float:
+        """The summed cost between two of the sequences."""
+        a, b = self._sequence(first), self._sequence(second)
+        return sweep_pair(a, b, precision(0), self.penalty(precision), self.band, moves)
+
+    def solve(self, first: int, second: int, moves: Moves = _NO_MOVES) -> float:
+        """The distance between two of the sequences."""
+        total = self.sweep(first, second, self.precision(first, second), moves)
+        if not is_sure(total, self.energies[first] + self.energies[second]):
+            total = self.refine(first, second, moves)
+        return math.sqrt(total)
+
+    def refine(self, first: int, second: int, moves: Moves = _NO_MOVES) -> float:
+        """The summed cost in double precision."""
+        if np.array_equal(self._sequence(first), self._sequence(second)):
+            moves.fill(0)  # the diagonal
+            return 0.0
+        return self.sweep(first, second, np.float64, moves)
+
+    def _sequence(self, index: int) -> NDArray[np.float64]:
+        return self.points[self.starts[index] : self.starts[index + 1]]
+
+
+def is_sure(total: Any, energy: Any) -> Any:
+    """Whether single precision suffices for a summed cost, or for each in an array."""
+    least, most = _SINGLE_RANGE
+    return (total > energy * _LEAST_SHARE_OF_ENERGY + least) & (total < most)
+
+
+def _checked(sequence: ArrayLike, name: Callable[[int], str], index: int) -> NDArray[Any]:
+    try:
+        array = np.asarray(sequence)
+    except ValueError:
+        raise ArgumentError(f"{name(index)} has rows of unequal length") from None
+    if array.dtype.kind not in "biuf":
+        raise ArgumentError(f"{name(index)} must hold real numbers, not {array.dtype.name}")
+    if array.ndim not in (1, 2) or array.size == 0:
+        raise ArgumentError(
+            f"{name(index)} has the shape {array.shape}; expected (length, channels), neither 0"
+        )
+    return array if array.ndim == 2 else array[:, None]
+
+
+@kernel
+def _energies(points: Floats, starts: Indices) -> Floats:
+    """The sum of squares of each sequence."""
+    sums = np.zeros(len(starts) - 1)
+    for sequence in range(len(sums)):
+        total = 0.0
+        for i in range(starts[sequence], starts[sequence + 1]):
+            point = 0.0
+            for c in range(points.shape[1]):
+                point += points[np.uintp(i), c] ** 2
+            total += point
+        sums[sequence] = total
+    return sums

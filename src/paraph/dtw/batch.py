@@ -1,7 +1,8 @@
-"""DTW between two lists of sequences: cuts the work into tiles and runs them on threads."""
+"""DTW between two lists of sequences, on threads."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from numbers import Integral
 from typing import TypeVar
@@ -10,20 +11,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from paraph.dtw.batch_kernel import sweep_block
-from paraph.dtw.lanes import LANES
-from paraph.dtw.problem import LONGEST_IN_SINGLE, Problem, is_sure
+from paraph.dtw.pair_kernel import sweep_pairs
+from paraph.dtw.planning import Tile, pack, tiles
+from paraph.dtw.problem import Problem, is_sure, typed
 from paraph.errors import ArgumentError
 
 Task = TypeVar("Task")
-Tile = tuple[list[int], list[int]]
 
-# A block costs the same however few lanes it fills. Below this share, pair by pair is faster.
-_LEAST_FILL = 0.25
 # Starting threads takes about as long as this many cells.
 _LEAST_CELLS_FOR_THREADS = 8_000_000
-# Tiles this small keep threads evenly busy, and let an interrupt through in good time.
-_TILES_PER_WORKER = 32
-_MOST_CELLS_IN_TILE = 1_000_000_000
 
 
 def cdist(
@@ -50,106 +46,76 @@ def cdist(
     count = len(sequences)
     offset = 0 if a is b else count
     if a is not b:
-        sequences += b
+        sequences.extend(b)
     problem = Problem(
         sequences, lambda k: f"a[{k}]" if k < count else f"b[{k - count}]", penalty, band
     )
-    rows, columns = range(count), range(offset, len(sequences))
-    totals = np.empty((len(rows), len(columns)))
-    cells = sum(problem.lengths[:count]) * sum(problem.lengths[offset:])
+    lengths = problem.lengths
+    totals = np.empty((count, len(sequences) - offset))
+    if totals.size == 0:
+        return totals
+    cells = sum(lengths[:count]) * sum(lengths[offset:])
     threads = 1 if cells < _LEAST_CELLS_FOR_THREADS else workers or _cores()
-    tile_cells = cells if threads == 1 else cells // (threads * _TILES_PER_WORKER)
 
-    # The side with more sequences fills the lanes better.
-    swap = len(rows) > len(columns)
+    rows = pack(range(count), lengths)
+    columns = rows if a is b else pack(range(offset, len(sequences)), lengths)
+    swap = rows.overhead < columns.overhead  # the lanes go to the side that fills them better
     queries, members = (columns, rows) if swap else (rows, columns)
-    table = totals.T if swap else totals
 
     def fill(tile: Tile) -> None:
         found = _sweep(problem, *tile)
-        down, across = np.subtract(tile[0], queries.start), np.subtract(tile[1], members.start)
-        table[down[:, None], across] = found
+        down, across = np.array(tile[0])[:, None], np.array(tile[1])
+        if swap:
+            down, across = across, down
+        totals[down, across - offset] = found
         if a is b:
-            table[across, down[:, None]] = found
+            totals[across, down] = found
 
     def refine(place: Sequence[int]) -> None:
         totals[place[0], place[1]] = problem.refine(place[0], offset + place[1])
 
-    _run(fill, _tiles(problem, queries, members, min(tile_cells, _MOST_CELLS_IN_TILE)), threads)
-    sure = is_sure(totals, problem.energies[:count, None] + problem.energies[offset:])
+    _run(fill, tiles(queries, members, lengths, threads), threads)
+    sure = is_sure(totals, np.add.outer(problem.floors[:count], problem.floors[offset:]))
     if not sure.all():
         _run(refine, np.argwhere(~sure).tolist(), threads)
     return np.sqrt(totals, out=totals)
 
 
-def _tiles(problem: Problem, queries: range, members: range, cells: int) -> Iterator[Tile]:
-    """Runs of queries against blocks of members, of about `cells` each, longest first."""
-    length = problem.lengths.__getitem__
-    waiting = sorted(queries, key=length, reverse=True)
-    for block in _blocks(sorted(members, key=length, reverse=True), length):
-        points = cells // sum(map(length, block))
-        for run in _runs(waiting, length, points):
-            yield run, block
-        if queries == members:  # the rest of this block's pairs are mirror images
-            waiting = waiting[len(block) :]
-
-
-def _blocks(members: list[int], length: Callable[[int], int]) -> Iterator[list[int]]:
-    """Up to `LANES` members of like length and precision, or one that has no such company."""
-    start = 0
-    while start < len(members):
-        longest = length(members[start])
-        least = LONGEST_IN_SINGLE if longest > LONGEST_IN_SINGLE else 0
-        block = [member for member in members[start : start + LANES] if length(member) > least]
-        if sum(map(length, block)) < _LEAST_FILL * LANES * longest:
-            del block[1:]
-        yield block
-        start += len(block)
-
-
-def _runs(queries: list[int], length: Callable[[int], int], points: int) -> Iterator[list[int]]:
-    """Consecutive queries of one precision, with about `points` points together."""
-    start = total = 0
-    for end, query in enumerate(queries, 1):
-        total += length(query)
-        if (
-            total >= points
-            or end == len(queries)
-            or length(query) > LONGEST_IN_SINGLE >= length(queries[end])
-        ):
-            yield queries[start:end]
-            start, total = end, 0
-
-
 def _sweep(problem: Problem, queries: list[int], members: list[int]) -> NDArray[np.floating]:
     precision = problem.precision(queries[0], members[0])
     found = np.empty((len(queries), len(members)), precision)
-    if len(members) == 1:
-        found[:, 0] = [problem.sweep(query, members[0], precision) for query in queries]
-    else:
-        sweep_block(
-            problem.points,
-            problem.starts,
-            np.array(queries, np.intp),
-            np.array(members, np.intp),
-            problem.penalty(precision),
-            problem.band,
-            found,
-        )
+    sweep = sweep_pairs if len(members) == 1 else sweep_block
+    indices = np.array(queries, np.intp), np.array(members, np.intp)
+    penalty = typed(problem.penalty, precision)
+    sweep(problem.points, problem.starts, *indices, penalty, problem.band, found)
     return found
 
 
 def _run(work: Callable[[Task], None], tasks: Iterable[Task], threads: int) -> None:
-    if threads == 1:
-        for task in tasks:
-            work(task)
+    """Do the tasks on this thread and on `threads - 1` more."""
+    waiting = deque(tasks)
+
+    def drain() -> None:
+        try:
+            while True:
+                try:
+                    task = waiting.popleft()
+                except IndexError:
+                    return
+                work(task)
+        finally:
+            waiting.clear()  # after an error or an interrupt, the other threads stop too
+
+    helpers = min(threads, len(waiting)) - 1
+    if helpers < 1:
+        drain()
         return
     # A pool that outlived the call would be dead in a forked child.
-    pool = ThreadPoolExecutor(threads)
-    try:
-        list(pool.map(work, tasks))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    with ThreadPoolExecutor(helpers) as pool:
+        started = [pool.submit(drain) for _ in range(helpers)]
+        drain()
+    for helper in started:
+        helper.result()
 
 
 def _cores() -> int:

@@ -85,6 +85,25 @@ def sweep_pair(
 
 
 @kernel
+def sweep_pairs(
+    points: Floats,
+    starts: Indices,
+    queries: Indices,
+    members: Indices,
+    penalty: Any,
+    band: int | None,
+    out: Floats,
+) -> None:
+    """What `sweep_block` does, pair by pair. From Python, threads would queue between pairs."""
+    zero, no_moves = out.dtype.type(0), np.empty((0, 0, 2), np.uint16)
+    for q in range(len(queries)):
+        a = points[starts[queries[q]] : starts[queries[q] + 1]]
+        for k in range(len(members)):
+            b = points[starts[members[k]] : starts[members[k] + 1]]
+            out[q, k] = sweep_pair(a, b, zero, penalty, band, no_moves)
+
+
+@kernel
 def trace(moves: Moves, rows: int, columns: int, band: int | None) -> Indices:
     """Follow `moves` back from the last cell, and give the path from the first."""
     low = corridor(rows, columns, band)[0]

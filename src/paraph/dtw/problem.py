@@ -17,10 +17,11 @@ from paraph.errors import ArgumentError
 Precision: TypeAlias = type[np.float32] | type[np.float64]
 
 # Single precision is twice as fast, and holds a distance to 1e-4 unless the sum has more terms
-# than this, leaves its range, or is small beside the values that were rounded to give it.
+# than this, leaves its range, or is small beside the values and penalties rounded with it.
 LONGEST_IN_SINGLE = 5000
 _SINGLE_RANGE = (1e-25, 1e30)
 _LEAST_SHARE_OF_ENERGY = 4e-6
+_LEAST_SHARE_OF_PENALTIES = 2e-3
 
 _LARGEST_ENERGY = 1e290
 _NO_MOVES = empty_moves(0, 0, None)
@@ -55,29 +56,36 @@ class Problem:
         self.points = np.empty((self.starts[-1], channels))
         if arrays:
             np.concatenate(arrays, out=self.points)
-        self.energies = _energies(self.points, self.starts)
-        for index, energy in enumerate(self.energies.tolist()):
+        self._energies: list[float] = _energies(self.points, self.starts).tolist()
+        for index, energy in enumerate(self._energies):
             if not energy < _LARGEST_ENERGY:
                 raise ArgumentError(f"{name(index)} holds NaN, infinity or a value too large")
-        self._penalty = float(penalty)
+        self.penalty = float(penalty)
+        # The sum of two sequences' floors is the least total that single precision resolves.
+        self.floors = [
+            energy * _LEAST_SHARE_OF_ENERGY + length * self.penalty * _LEAST_SHARE_OF_PENALTIES
+            for energy, length in zip(self._energies, self.lengths, strict=True)
+        ]
         self.band = None if band is None or band >= max(self.lengths, default=0) else int(band)
-
-    def penalty(self, precision: Precision) -> np.floating[Any] | None:
-        return precision(self._penalty) if self._penalty else None
 
     def precision(self, first: int, second: int) -> Precision:
         longest = max(self.lengths[first], self.lengths[second])
         return np.float64 if longest > LONGEST_IN_SINGLE else np.float32
 
-    def sweep(self, first: int, second: int, precision: Precision, moves: Moves = _NO_MOVES) -> float:
+    def _sweep(self, first: int, second: int, precision: Precision, moves: Moves) -> float:
         """The summed cost between two of the sequences."""
         a, b = self._sequence(first), self._sequence(second)
-        return sweep_pair(a, b, precision(0), self.penalty(precision), self.band, moves)
+        penalty = self.penalty
+        if precision is np.float64:
+            # Past the cost of the worst path, more penalty changes no choice and only rounds.
+            energy = self._energies[first] + self._energies[second]
+            penalty = min(penalty, 2 * (len(a) + len(b)) * energy)
+        return sweep_pair(a, b, precision(0), typed(penalty, precision), self.band, moves)
 
     def solve(self, first: int, second: int, moves: Moves = _NO_MOVES) -> float:
         """The distance between two of the sequences."""
-        total = self.sweep(first, second, self.precision(first, second), moves)
-        if not is_sure(total, self.energies[first] + self.energies[second]):
+        total = self._sweep(first, second, self.precision(first, second), moves)
+        if not is_sure(total, self.floors[first] + self.floors[second]):
             total = self.refine(first, second, moves)
         return math.sqrt(total)
 
@@ -86,16 +94,21 @@ class Problem:
         if np.array_equal(self._sequence(first), self._sequence(second)):
             moves.fill(0)  # the diagonal
             return 0.0
-        return self.sweep(first, second, np.float64, moves)
+        return self._sweep(first, second, np.float64, moves)
 
     def _sequence(self, index: int) -> NDArray[np.float64]:
         return self.points[self.starts[index] : self.starts[index + 1]]
 
 
-def is_sure(total: Any, energy: Any) -> Any:
+def typed(penalty: float, precision: Precision) -> np.floating[Any] | None:
+    """A penalty as the kernels take it."""
+    return precision(penalty) if penalty else None
+
+
+def is_sure(total: Any, floor: Any) -> Any:
     """Whether single precision suffices for a summed cost, or for each in an array."""
     least, most = _SINGLE_RANGE
-    return (total > energy * _LEAST_SHARE_OF_ENERGY + least) & (total < most)
+    return (total > floor + least) & (total < most)
 
 
 def _checked(sequence: ArrayLike, name: Callable[[int], str], index: int) -> NDArray[Any]:

@@ -1,0 +1,78 @@
+import os
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import paraph
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def root():
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def corpus_path():
+    def find(name):
+        folder = Path(os.environ.get("PARAPH_CORPORA", ROOT.parent / "shared" / "corpora"))
+        path = folder.resolve() / f"{name}.zip"
+        if not path.exists():
+            give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+            give_up(f"{path} is absent; set PARAPH_CORPORA to the folder that holds it")
+        return path
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def real_corpus(corpus_path):
+    return cache(lambda name: paraph.read_corpus(corpus_path(name)))
+
+
+@pytest.fixture(scope="session")
+def signer():
+    return paraph.SyntheticSigner(3)
+
+
+@pytest.fixture(scope="session")
+def references(signer):
+    return [signer.genuine(number) for number in range(5)]
+
+
+@pytest.fixture(scope="session")
+def changed():
+    """A copy of a signature with some fields replaced."""
+    return lambda signature, **fields: paraph.Trajectory(**(vars(signature) | fields))
+
+
+@pytest.fixture
+def corpus_folder(tmp_path):
+    """Three synthetic writers, with eleven genuine signatures and four forgeries each."""
+    for seed, name in enumerate(["ann", "bo", "cy"]):
+        signer = paraph.SyntheticSigner(seed)
+        for kind, sign, count in (("genuine", signer.genuine, 11), ("forged", signer.forgery, 4)):
+            folder = tmp_path / "mine" / name / kind
+            folder.mkdir(parents=True)
+            for number in range(1, count + 1):
+                paraph.write(sign(number), folder / f"{number}.json")
+    return tmp_path / "mine"
+
+
+@pytest.fixture(scope="session")
+def run():
+    """Run the real command in a process of its own."""
+
+    def command(*arguments, **options):
+        words = [sys.executable, "-m", "paraph", *map(str, arguments)]
+        return subprocess.run(words, capture_output=True, text=True, timeout=300, **options)
+
+    return command

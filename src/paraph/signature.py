@@ -1,0 +1,145 @@
+"""The values that stand for a signature."""
+
+from dataclasses import KW_ONLY, dataclass, fields
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from paraph.errors import SignatureError
+from paraph.limits import MAX_POINTS, MAX_SECONDS
+
+CHANNELS = ("x", "y", "t", "pressure", "azimuth", "altitude", "pen_down")
+
+# Events reach a program a little out of order. A longer step back means a clock that restarted.
+_LONGEST_STEP_BACK = 0.5
+_LARGEST_VALUE = 1e30
+
+
+@dataclass(frozen=True, eq=False, repr=False, init=False)
+class Trajectory:
+    """The movement of a pen or finger, as equally long, read-only arrays.
+
+    y points up, `t` is in seconds, angles are in degrees, and position and pressure are in any
+    unit. Ink joins two consecutive points if the pen is down at both. Without `pen_down`, the pen
+    is down wherever pressure is above 0, or everywhere if there is no pressure. Two signatures
+    that name the same `device` share units. `source` names the file in error messages.
+
+    >>> Trajectory([0, 1, 2], [0, 1, 0], pressure=[0.4, 0.0, 0.6]).pen_down.tolist()
+    [True, False, True]
+    """
+
+    x: NDArray[np.float64]
+    y: NDArray[np.float64]
+    t: NDArray[np.float64] | None
+    _: KW_ONLY
+    pressure: NDArray[np.float64] | None
+    azimuth: NDArray[np.float64] | None
+    altitude: NDArray[np.float64] | None
+    pen_down: NDArray[np.bool_]
+    device: str | None
+    source: str | None
+
+    def __init__(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        t: ArrayLike | None = None,
+        *,
+        pressure: ArrayLike | None = None,
+        azimuth: ArrayLike | None = None,
+        altitude: ArrayLike | None = None,
+        pen_down: ArrayLike | None = None,
+        device: str | None = None,
+        source: str | None = None,
+    ) -> None:
+        if not (device is None or isinstance(device, str)):
+            raise SignatureError(f"device must be text, not {type(device).__name__}")
+        arrays = {"x": _checked("x", x)}
+        count = len(arrays["x"])
+        arrays["y"] = _checked("y", y, count)
+        optional = (t, pressure, azimuth, altitude, pen_down)
+        for name, values in zip(CHANNELS[2:], optional, strict=True):
+            if values is not None:
+                arrays[name] = _checked(name, values, count)
+        if "t" in arrays:
+            _check_time(arrays["t"])
+        arrays["pen_down"] = _contact(arrays.get("pen_down"), arrays.get("pressure"), count)
+
+        # An array over bytes is a copy that nobody can make writable again.
+        frozen = {name: np.frombuffer(a.tobytes(), a.dtype) for name, a in arrays.items()}
+        vars(self).update(dict.fromkeys(CHANNELS), **frozen, device=device or None, source=source)
+
+    @property
+    def has_pressure(self) -> bool:
+        """Whether pressure varies along the ink. Hardware with no sensor reports a constant."""
+        if self.pressure is None:
+            return False
+        inked = self.pressure[self.pen_down]
+        return bool((inked != inked[:1]).any())
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    def __repr__(self) -> str:
+        # No values: they are biometric data, and a repr ends up in logs.
+        present = " ".join(name for name in CHANNELS if getattr(self, name) is not None)
+        return f"<Trajectory of {len(self)} points: {present}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A copy made field by field would have writable arrays.
+        return partial(Trajectory, **{f.name: getattr(self, f.name) for f in fields(self)}), ()
+
+
+def _checked(name: str, values: ArrayLike, count: int | None = None) -> NDArray[Any]:
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise SignatureError(f"{name} must be a flat list of numbers", channel=name) from None
+    if array.ndim != 1:
+        raise SignatureError(f"{name} must be a flat list of numbers", channel=name)
+    if len(array) == 0 and count is None:
+        raise SignatureError(f"{name} is empty", channel=name)
+    if count is not None and len(array) != count:
+        raise SignatureError(
+            f"unequal lengths: {name} has {len(array)} values and x has {count}", channel=name
+        )
+    if len(array) > MAX_POINTS:
+        raise SignatureError(f"{len(array):,} points are past the limit of {MAX_POINTS:,}")
+    if array.dtype.kind not in "biuf":
+        numeric = [isinstance(value, int | float) for value in np.asarray(values, object)]
+        _require(np.array(numeric), name, "is not a number")
+        raise SignatureError(f"{name} must hold plain numbers", channel=name)
+    array = array.astype(np.float64, copy=False)
+    if isinstance(values, np.ma.MaskedArray):
+        array = np.where(values.mask, np.nan, array)
+    if not np.abs(array).max() < _LARGEST_VALUE:
+        _require(~np.isnan(array), name, "is NaN")
+        _require(np.abs(array) < _LARGEST_VALUE, name, "is infinite or too large")
+    return array
+
+
+def _check_time(t: NDArray[np.float64]) -> None:
+    latest = np.maximum.accumulate(t)
+    _require(latest - t <= _LONGEST_STEP_BACK, "t", f"steps back by over {_LONGEST_STEP_BACK} s")
+    _require(
+        latest <= t[0] + MAX_SECONDS, "t", f"is past the limit of {MAX_SECONDS} seconds' duration"
+    )
+
+
+def _contact(
+    pen_down: NDArray[np.float64] | None, pressure: NDArray[np.float64] | None, count: int
+) -> NDArray[np.bool_]:
+    if pen_down is not None:
+        _require((pen_down == 0) | (pen_down == 1), "pen_down", "is neither true nor false")
+        return pen_down > 0
+    if pressure is not None and pressure.any():  # all 0 is a device with no sensor
+        return pressure > 0
+    return np.ones(count, np.bool_)
+
+
+def _require(holds: NDArray[np.bool_], name: str, fault: str) -> None:
+    if not holds.all():
+        point = int(holds.argmin())
+        raise SignatureError(f"{name} {fault} at point {point + 1}", channel=name, point=point)

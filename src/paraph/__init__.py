@@ -1,0 +1,76 @@
+"""Tell whether a handwritten signature is genuine.
+
+>>> import paraph
+>>> signer = paraph.SyntheticSigner(seed=1)
+>>> template = paraph.enroll([signer.genuine(n) for n in range(5)])
+>>> template.verify(signer.genuine(5)).accepted, template.verify(signer.forgery(0)).accepted
+(True, False)
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from paraph.errors import (
+    ArgumentError,
+    CorpusError,
+    EnrolmentError,
+    FileError,
+    ParaphError,
+    SignatureError,
+)
+
+if TYPE_CHECKING:
+    from paraph import dtw
+    from paraph.evaluation import Corpus, Evaluation, Writer, evaluate, read_corpus
+    from paraph.formats import read, write
+    from paraph.ink.synthesis import SyntheticSigner
+    from paraph.methods import Method, Template, Verdict, enroll
+    from paraph.signature import Trajectory
+
+__version__ = "0.1.0"
+__all__ = [
+    "ArgumentError",
+    "Corpus",
+    "CorpusError",
+    "EnrolmentError",
+    "Evaluation",
+    "FileError",
+    "Method",
+    "ParaphError",
+    "SignatureError",
+    "SyntheticSigner",
+    "Template",
+    "Trajectory",
+    "Verdict",
+    "Writer",
+    "dtw",
+    "enroll",
+    "evaluate",
+    "read",
+    "read_corpus",
+    "write",
+]
+
+# Imported on first use, so that `paraph --help` waits for neither NumPy nor Numba.
+_HOMES = {
+    "evaluation": ("Corpus", "Evaluation", "Writer", "evaluate", "read_corpus"),
+    "formats": ("read", "write"),
+    "ink.synthesis": ("SyntheticSigner",),
+    "methods": ("Method", "Template", "Verdict", "enroll"),
+    "signature": ("Trajectory",),
+}
+
+if not TYPE_CHECKING:  # type checkers would let any misspelt name through
+
+    def __getattr__(name: str) -> object:
+        if name == "dtw":
+            return import_module("paraph.dtw")
+        for home, names in _HOMES.items():
+            if name in names:
+                globals()[name] = getattr(import_module(f"paraph.{home}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'paraph' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

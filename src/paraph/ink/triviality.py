@@ -1,0 +1,39 @@
+"""Tells marks that anyone could repeat, and so prove nothing, from signatures."""
+
+import math
+
+import numpy as np
+
+from paraph.ink.memo import per_signature
+from paraph.signature import Trajectory
+
+_LEAST_POINTS = 5
+# A resting pen flickers between neighbouring pixels.
+_LEAST_GRID_LINES = 4
+# Width over length along the principal axes. A line drawn by hand stays near 0.02.
+_THINNEST = 0.035
+_SHORTEST_SECONDS = 0.05
+
+
+@per_signature
+def triviality(signature: Trajectory) -> str | None:
+    """What the mark is, in words, if it is too simple to be a signature."""
+    x, y = signature.x[signature.pen_down], signature.y[signature.pen_down]
+    if len(x) == 0:
+        return "a movement with no ink"
+    if max(np.count_nonzero(np.diff(np.sort(axis))) for axis in (x, y)) + 1 < _LEAST_GRID_LINES:
+        return "a dot" if len(x) > 2 or (x[0], y[0]) == (x[-1], y[-1]) else "a straight line"
+
+    size = max(np.ptp(x), np.ptp(y))
+    x, y = (x - x.mean()) / size, (y - y.mean()) / size
+    xx, yy, xy = x @ x, y @ y, x @ y
+    elongation = math.hypot(xx - yy, 2 * xy)
+    if xx + yy - elongation < _THINNEST**2 * (xx + yy + elongation):
+        return "a straight line"
+    # Units are unknown, so a trembling dot shows only by steps as large as the whole mark.
+    dx, dy = x[1:] - x[:-1], y[1:] - y[:-1]
+    if len(x) < _LEAST_POINTS or dx @ dx + dy @ dy > xx + yy:
+        return "a dot"
+    if signature.t is not None and 0 < np.ptp(signature.t[signature.pen_down]) < _SHORTEST_SECONDS:
+        return f"a touch of under {_SHORTEST_SECONDS} seconds"
+    return None

@@ -1,0 +1,103 @@
+"""What every method meets, so that the library, the commands and the evaluation treat all alike."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from paraph.errors import ArgumentError
+from paraph.ink.triviality import triviality
+from paraph.signature import Trajectory
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A signature is accepted if its score reaches the threshold. `reason` says so in words."""
+
+    accepted: bool
+    score: float
+    threshold: float
+    reason: str
+
+
+class Template(ABC):
+    """One signer, as a method sees them. A method supplies `threshold` and `match`."""
+
+    threshold: float
+    # What a dot or a line scores. It is finite, so that JSON and other tools can hold it.
+    lowest_score: float = -1e9
+
+    @abstractmethod
+    def match(self, signatures: Sequence[Trajectory]) -> ArrayLike:
+        """One score for each signature. There is at least one, and none is a dot or a line."""
+
+    def scores(self, signatures: Iterable[Trajectory]) -> NDArray[np.float64]:
+        """One score for each signature; higher means more genuine."""
+        queries = signature_list(signatures, "signatures")
+        judged = [index for index, query in enumerate(queries) if triviality(query) is None]
+        scores = np.full(len(queries), self.lowest_score, np.float64)
+        if judged:
+            matched = np.asarray(self.match([queries[index] for index in judged]), np.float64)
+            if matched.shape != (len(judged),) or not (matched < np.inf).all():
+                raise ArgumentError(
+                    f"{type(self).__name__}.match must give one number for each signature, "
+                    "and neither NaN nor infinity"
+                )
+            scores[judged] = np.maximum(matched, self.lowest_score)
+        return scores
+
+    def accepts(self, scores: ArrayLike) -> NDArray[np.bool_]:
+        """The decision for each of these scores. `lowest_score` fails at any threshold."""
+        values = np.asarray(scores)
+        return (values >= self.threshold) & (values > self.lowest_score)
+
+    def verify(self, signature: Trajectory) -> Verdict:
+        """Judge whether the signer wrote this signature."""
+        _check(signature, "the query")
+        score = float(self.scores([signature])[0])
+        accepted = bool(self.accepts(score))
+        if accepted:
+            reason = "the signature matches the references"
+        elif mark := triviality(signature):
+            reason = f"{mark} is too simple to be a signature"
+        else:
+            reason = "the signature differs too much from the references"
+        return Verdict(accepted, score, float(self.threshold), reason)
+
+
+class Method(Protocol):
+    """A way of verifying signatures.
+
+    It may also have `fitted_on`, the names of the corpora that shaped its weights or settings.
+    """
+
+    @property
+    def name(self) -> str: ...
+
+    def enroll(
+        self,
+        references: Sequence[Trajectory],
+        *,
+        forgeries: Sequence[Trajectory],
+        others: Sequence[Trajectory],
+    ) -> Template:
+        """Build a template, or raise `EnrolmentError`."""
+
+
+def signature_list(signatures: Iterable[Trajectory], name: str) -> list[Trajectory]:
+    if isinstance(signatures, str | bytes) or not isinstance(signatures, Iterable):
+        raise ArgumentError(f"{name} must be a list of signatures, not {type(signatures).__name__}")
+    listed = list(signatures)
+    for index, signature in enumerate(listed):
+        _check(signature, f"{name}[{index}]")
+    return listed
+
+
+def _check(signature: object, name: str) -> None:
+    if not isinstance(signature, Trajectory):
+        raise ArgumentError(
+            f"{name} must be a signature, such as paraph.read gives, not {type(signature).__name__}"
+        )

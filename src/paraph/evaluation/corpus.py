@@ -1,0 +1,80 @@
+"""Writers with their genuine and forged signatures."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from paraph.errors import CorpusError, ParaphError, file_errors
+from paraph.evaluation.archive import open_archive
+from paraph.evaluation.layouts import label_files
+from paraph.formats.files import PathLike, as_path
+from paraph.signature import Trajectory
+
+# Called with the stage's name, the steps done and the steps in all.
+Progress = Callable[[str, int, int], None]
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A file that could not be read, or a writer who could not be enrolled."""
+
+    name: str
+    cause: str
+
+
+@dataclass(frozen=True)
+class Writer:
+    """`genuine` is in the order of writing, and `forged` holds skilled forgeries."""
+
+    name: str
+    genuine: Sequence[Trajectory]
+    forged: Sequence[Trajectory] = ()
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """`ignored` lists the files that have no place in the corpus's layout, such as a README."""
+
+    name: str
+    writers: Sequence[Writer]
+    unreadable: Sequence[Failure] = ()
+    ignored: Sequence[str] = ()
+
+
+def read_corpus(path: PathLike, *, progress: Progress | None = None) -> Corpus:
+    """Read a zip or a folder: a public corpus, or `WRITER/genuine/*` and `WRITER/forged/*`.
+
+    A file that cannot be read is listed in `unreadable`, and the rest are still read.
+    """
+    root = as_path(path)
+    signatures: dict[str, dict[bool, list[Trajectory]]] = defaultdict(lambda: {True: [], False: []})
+    unreadable = []
+    with file_errors(str(path)), open_archive(root) as archive:
+        layout, labels = label_files(archive.paths)
+        for done, (member, label) in enumerate(labels.items(), 1):
+            kind = signatures[label.writer][label.genuine]
+            try:
+                kind.append(archive.read(member))
+            except ParaphError as error:
+                error.source = None
+                unreadable.append(Failure(member, str(error)))
+            if progress:
+                progress("Reading", done, len(labels))
+        if len(unreadable) == len(labels):
+            first = unreadable[0]
+            raise CorpusError(f"no file can be read; the first is {first.name}: {first.cause}")
+
+    writers = [Writer(name, tuple(by[True]), tuple(by[False])) for name, by in signatures.items()]
+    ignored = sorted(set(archive.paths) - set(labels))
+    return Corpus(_name(layout, writers, root), tuple(writers), tuple(unreadable), tuple(ignored))
+
+
+def _name(layout: str, writers: list[Writer], root: Path) -> str:
+    """A public corpus keeps its name wherever it lies, so that methods can say they saw it."""
+    if layout == "folders":
+        return root.resolve().name if root.is_dir() else root.stem
+    if layout == "svc2004":
+        task2 = any(each.pressure is not None for writer in writers for each in writer.genuine)
+        return "svc2004-task2" if task2 else "svc2004-task1"
+    return layout

@@ -1,0 +1,66 @@
+"""Which signatures enrol a writer, and which are then tested."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from paraph.errors import ArgumentError
+from paraph.evaluation.corpus import Writer
+from paraph.limits import MAX_REFERENCES
+
+Kind = Literal["genuine", "skilled", "random"]
+
+_RANDOM_DRAWS = 10
+# Without a cap, the random forgeries would grow with the square of the number of writers.
+_MOST_RANDOM_FORGERIES = 100
+
+
+class Pick(NamedTuple):
+    """A signature, by the index of its writer and its index among their genuine or forged ones."""
+
+    kind: Kind
+    writer: int
+    number: int
+
+
+@dataclass(frozen=True)
+class Protocol:
+    selection: str
+    references: int
+
+    @staticmethod
+    def parse(name: str) -> "Protocol":
+        found = re.fullmatch(r"(first|random)-([0-9]{1,9})", str(name).lower())
+        if not found or not 1 <= int(found[2]) <= MAX_REFERENCES:
+            raise ArgumentError(
+                f"unknown protocol {name!r}; expected first-N or random-N, such as first-5, "
+                f"with N from 1 to {MAX_REFERENCES}"
+            )
+        return Protocol(found[1], int(found[2]))
+
+    @property
+    def draws(self) -> int:
+        return _RANDOM_DRAWS if self.selection == "random" else 1
+
+    def __str__(self) -> str:
+        return f"{self.selection}-{self.references}"
+
+    def split(
+        self, writers: Sequence[Writer], claimed: int, random: np.random.Generator
+    ) -> tuple[list[int], list[Pick]]:
+        """One draw for one writer: the numbers of their references, and the queries."""
+        count = len(writers[claimed].genuine)
+        order = random.permutation(count) if self.selection == "random" else np.arange(count)
+        references = sorted(order[: self.references].tolist())
+        queries = [Pick("genuine", claimed, n) for n in range(count) if n not in references]
+        queries += [Pick("skilled", claimed, n) for n in range(len(writers[claimed].forged))]
+
+        strangers = min(len(writers) - 1, _MOST_RANDOM_FORGERIES)
+        for drawn in sorted(random.choice(len(writers) - 1, strangers, replace=False).tolist()):
+            other = drawn + (drawn >= claimed)
+            if available := len(writers[other].genuine):
+                queries.append(Pick("random", other, int(random.integers(available))))
+        return references, queries

@@ -1,0 +1,71 @@
+"""Error rates from genuine and forged scores.
+
+Higher scores are more genuine, and a score equal to the threshold is accepted. Rates are
+fractions. The equal error rate (EER) is where the false accept and false reject rates cross, with
+straight lines between the points that thresholds can reach.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from paraph.errors import ArgumentError
+
+_Floats = NDArray[np.float64]
+
+
+class Curve(NamedTuple):
+    """Both rates at each distinct score, rising, and then at infinity."""
+
+    thresholds: _Floats
+    false_accept: _Floats
+    false_reject: _Floats
+
+    @property
+    def equal_error_rate(self) -> float:
+        return self._at_crossing(self.false_reject)
+
+    @property
+    def equal_error_threshold(self) -> float:
+        return self._at_crossing(np.minimum(self.thresholds, self.thresholds[-2]))
+
+    def _at_crossing(self, values: _Floats) -> float:
+        return float(np.interp(0, self.false_reject - self.false_accept, values))
+
+
+class Ranking:
+    """Scores sorted once, to give curves under any weighting of the trials."""
+
+    def __init__(self, genuine: ArrayLike, forged: ArrayLike) -> None:
+        sides = [np.asarray(scores, np.float64) for scores in (genuine, forged)]
+        if any(side.ndim != 1 or not side.size or not np.isfinite(side).all() for side in sides):
+            raise ArgumentError("error rates need a list of finite scores of each kind")
+        distinct, ranks = np.unique(np.concatenate(sides), return_inverse=True)
+        self._thresholds = np.append(distinct, np.inf)
+        self._genuine, self._forged = np.split(ranks + 1, [len(sides[0])])
+
+    def curve(self, genuine: _Floats | None = None, forged: _Floats | None = None) -> Curve:
+        """`genuine` and `forged` weigh the trials of that kind."""
+        return Curve(
+            self._thresholds,
+            1 - self._share_below(self._forged, forged),
+            self._share_below(self._genuine, genuine),
+        )
+
+    def _share_below(self, ranks: NDArray[np.intp], weights: _Floats | None) -> _Floats:
+        below = np.bincount(ranks, weights, len(self._thresholds)).cumsum()
+        return np.asarray(below / below[-1], np.float64)
+
+
+def error_curve(genuine: ArrayLike, forged: ArrayLike) -> Curve:
+    return Ranking(genuine, forged).curve()
+
+
+def equal_error_rate(genuine: ArrayLike, forged: ArrayLike) -> float:
+    """The EER, as a fraction.
+
+    >>> equal_error_rate([2, 4, 5, 6], [0, 1, 1, 3])
+    0.25
+    """
+    return error_curve(genuine, forged).equal_error_rate

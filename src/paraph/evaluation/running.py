@@ -1,0 +1,83 @@
+"""Runs a method over a corpus under a protocol."""
+
+from collections.abc import Sequence
+from numbers import Integral
+
+import numpy as np
+
+from paraph.errors import ArgumentError, CorpusError, EnrolmentError
+from paraph.evaluation.corpus import Corpus, Failure, Progress, Writer, read_corpus
+from paraph.evaluation.protocols import Pick, Protocol
+from paraph.evaluation.summary import Evaluation, summarise
+from paraph.evaluation.trials import Trial
+from paraph.formats.files import PathLike
+from paraph.methods import Method, enroll, find_method
+from paraph.signature import Trajectory
+
+
+def evaluate(
+    corpus: Corpus | PathLike,
+    *,
+    method: str | Method = "default",
+    protocol: str = "first-5",
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Evaluation:
+    """Measure a method's error rates on a corpus, given as a `Corpus`, a zip or a folder.
+
+    `first-N` enrols each writer's first N genuine signatures, and `random-N` draws N of them, ten
+    times over. The other genuine signatures, all skilled forgeries and one signature of each
+    other writer are then verified. `seed` fixes every random choice.
+    """
+    chosen, plan = find_method(method), Protocol.parse(protocol)
+    if not (isinstance(seed, Integral) and seed >= 0):
+        raise ArgumentError(f"seed must be a whole number from 0 up, not {seed!r}")
+    if not isinstance(corpus, Corpus):
+        corpus = read_corpus(corpus, progress=progress)
+    writers = corpus.writers
+    if len({writer.name for writer in writers}) < len(writers):
+        raise CorpusError("two writers have the same name", source=corpus.name)
+
+    trials: list[Trial] = []
+    not_enrolled: list[Failure] = []
+    for claimed, writer in enumerate(writers):
+        for draw in range(1, plan.draws + 1):
+            try:
+                trials += _run_draw(writers, claimed, draw, chosen, plan, seed)
+            except EnrolmentError as error:
+                not_enrolled.append(Failure(writer.name, str(error)))
+        if progress:
+            progress("Verifying", claimed + 1, len(writers))
+    if not trials:
+        why = "".join(f"; writer {each.name}: {each.cause}" for each in not_enrolled[:1])
+        raise CorpusError(f"no writer can be enrolled under {plan}{why}", source=corpus.name)
+    return summarise(corpus, chosen, plan, int(seed), trials, not_enrolled)
+
+
+def _run_draw(
+    writers: Sequence[Writer], claimed: int, draw: int, method: Method, plan: Protocol, seed: int
+) -> list[Trial]:
+    writer = writers[claimed]
+    if len(writer.genuine) <= plan.references:
+        raise EnrolmentError(
+            f"has {len(writer.genuine)} genuine signatures, and needs {plan.references + 1} "
+            "to leave one to test"
+        )
+    references, picks = plan.split(writers, claimed, np.random.default_rng([seed, claimed, draw]))
+    template = enroll([writer.genuine[number] for number in references], method=method)
+    names, queries = zip(*(_find(writers, pick) for pick in picks), strict=True)
+    scores = template.scores(queries)
+    outcomes = zip(picks, names, scores.tolist(), template.accepts(scores).tolist(), strict=True)
+    return [
+        Trial(draw, writer.name, pick.kind, name, score, float(template.threshold), accepted)
+        for pick, name, score, accepted in outcomes
+    ]
+
+
+def _find(writers: Sequence[Writer], pick: Pick) -> tuple[str, Trajectory]:
+    writer = writers[pick.writer]
+    folder, signatures = (
+        ("forged", writer.forged) if pick.kind == "skilled" else ("genuine", writer.genuine)
+    )
+    signature = signatures[pick.number]
+    return signature.source or f"{writer.name}/{folder}/{pick.number + 1}", signature

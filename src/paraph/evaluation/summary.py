@@ -1,0 +1,182 @@
+"""Turns trials into the figures of an evaluation. Every rate here is a percentage."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from paraph.evaluation.corpus import Corpus, Failure
+from paraph.evaluation.protocols import Kind, Protocol
+from paraph.evaluation.rates import Ranking, equal_error_rate
+from paraph.evaluation.trials import Trial
+from paraph.methods import Method
+
+_RESAMPLES = 1000
+
+
+@dataclass(frozen=True)
+class ErrorRates:
+    """Genuine signatures against one kind of forgery.
+
+    EERs are means over draws. Their intervals hold the central 95% of a bootstrap over writers,
+    and are None for a single writer. The other two rates are at the method's own threshold.
+    """
+
+    global_eer_percent: float
+    global_eer_interval: tuple[float, float] | None
+    per_writer_eer_percent: float
+    per_writer_eer_interval: tuple[float, float] | None
+    false_accept_percent: float
+    false_reject_percent: float
+
+
+@dataclass(frozen=True)
+class WriterRates:
+    """One writer against one kind of forgery."""
+
+    writer: str
+    eer_percent: float
+    false_accept_percent: float
+    false_reject_percent: float
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """What `evaluate` found. `skilled` or `random` is None without forgeries of that kind.
+
+    `by_writer` is against skilled forgeries if there are any, and puts the worst writer first.
+    `not_enrolled` has an entry for each draw in which a writer could not be enrolled.
+    """
+
+    corpus: str
+    method: str
+    protocol: str
+    draws: int
+    seed: int
+    fitted_on_corpus: bool
+    writers: int
+    signatures: int
+    trial_counts: dict[str, int]
+    skilled: ErrorRates | None
+    random: ErrorRates | None
+    by_writer: Sequence[WriterRates] = field(repr=False)
+    unreadable: Sequence[Failure]
+    not_enrolled: Sequence[Failure]
+    ignored: Sequence[str] = field(repr=False)
+    trials: Sequence[Trial] = field(repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything but the single trials, ready for JSON."""
+        figures = asdict(replace(self, trials=()))
+        del figures["trials"]
+        return figures
+
+
+def summarise(
+    corpus: Corpus,
+    method: Method,
+    protocol: Protocol,
+    seed: int,
+    trials: list[Trial],
+    not_enrolled: list[Failure],
+) -> Evaluation:
+    counts = Counter(trial.kind for trial in trials)
+    kinds: tuple[Kind, ...] = ("skilled", "random")
+    contests = {kind: _Contest(trials, kind) for kind in kinds if counts[kind]}
+    rates = {kind: contest.rates(seed) for kind, contest in contests.items()}
+    hardest = next(iter(contests.values()), None)
+    return Evaluation(
+        corpus=corpus.name,
+        method=method.name,
+        protocol=str(protocol),
+        draws=protocol.draws,
+        seed=seed,
+        fitted_on_corpus=corpus.name in getattr(method, "fitted_on", ()),
+        writers=len(corpus.writers),
+        signatures=sum(len(writer.genuine) + len(writer.forged) for writer in corpus.writers),
+        trial_counts={kind: counts[kind] for kind in ("genuine", *kinds)},
+        skilled=rates.get("skilled"),
+        random=rates.get("random"),
+        by_writer=hardest.by_writer if hardest else (),
+        unreadable=corpus.unreadable,
+        not_enrolled=tuple(not_enrolled),
+        ignored=corpus.ignored,
+        trials=tuple(trials),
+    )
+
+
+class _Contest:
+    """The genuine trials and those of one kind of forgery, as columns."""
+
+    def __init__(self, trials: list[Trial], forgery: Kind) -> None:
+        kept = [trial for trial in trials if trial.kind in ("genuine", forgery)]
+        numbers = {name: n for n, name in enumerate(dict.fromkeys(t.writer for t in kept))}
+        self._writer = np.array([numbers[trial.writer] for trial in kept])
+        self._draw = np.array([trial.draw for trial in kept])
+        self._score = np.array([trial.score for trial in kept])
+        self._genuine = np.array([trial.kind == "genuine" for trial in kept])
+        self._wrong = np.array([trial.accepted for trial in kept]) != self._genuine
+
+        # A writer whom nobody forged adds to the global figures, but has no EER of their own.
+        self._own_eer = np.full(len(numbers), np.nan)
+        by_writer = []
+        for name, rows in zip(numbers, _groups(self._writer, np.arange(len(kept))), strict=True):
+            if draws := self._sides_by_draw(rows):
+                eer = 100 * np.mean([equal_error_rate(*self._scores(sides)) for sides in draws])
+                self._own_eer[numbers[name]] = eer
+                by_writer.append(WriterRates(name, float(eer), *self._decision_errors(rows)))
+        self.by_writer = tuple(sorted(by_writer, key=lambda rates: -rates.eer_percent))
+
+    def rates(self, seed: int) -> ErrorRates:
+        rows = np.arange(len(self._score))
+        draws = [
+            (Ranking(*self._scores(sides)), self._writer[sides[0]], self._writer[sides[1]])
+            for sides in self._sides_by_draw(rows)
+        ]
+        has_eer = ~np.isnan(self._own_eer)
+
+        def figures(weights: NDArray[np.float64]) -> tuple[float, float]:
+            eers = [
+                ranking.curve(weights[genuine], weights[forged]).equal_error_rate
+                for ranking, genuine, forged in draws
+                if weights[forged].any()
+            ]
+            own = np.average(self._own_eer[has_eer], weights=weights[has_eer])
+            return 100 * sum(eers) / len(eers), float(own)
+
+        writers = len(has_eer)
+        overall, own = figures(np.ones(writers))
+        overall_interval = own_interval = None
+        if has_eer.sum() > 1:
+            random = np.random.default_rng(seed)
+            resamples = random.multinomial(writers, np.full(writers, 1 / writers), _RESAMPLES)
+            found = [figures(times * 1.0) for times in resamples if times[has_eer].any()]
+            low, high = np.percentile(found, [2.5, 97.5], axis=0).tolist()
+            overall_interval, own_interval = zip(low, high, strict=True)
+        return ErrorRates(
+            overall, overall_interval, own, own_interval, *self._decision_errors(rows)
+        )
+
+    def _sides_by_draw(self, rows: NDArray[np.intp]) -> list[list[NDArray[np.intp]]]:
+        """The genuine and the forged rows of each draw that has both."""
+        draws = (self._sides(group) for group in _groups(self._draw, rows))
+        return [sides for sides in draws if all(map(len, sides))]
+
+    def _sides(self, rows: NDArray[np.intp]) -> list[NDArray[np.intp]]:
+        return [rows[self._genuine[rows]], rows[~self._genuine[rows]]]
+
+    def _scores(self, sides: list[NDArray[np.intp]]) -> list[NDArray[np.float64]]:
+        return [self._score[rows] for rows in sides]
+
+    def _decision_errors(self, rows: NDArray[np.intp]) -> tuple[float, float]:
+        rejects, accepts = (100 * float(self._wrong[side].mean()) for side in self._sides(rows))
+        return accepts, rejects
+
+
+def _groups(keys: NDArray[np.intp], rows: NDArray[np.intp]) -> list[NDArray[np.intp]]:
+    """The rows that share a key, for each key in rising order."""
+    ordered = rows[keys[rows].argsort(kind="stable")]
+    return np.split(ordered, np.flatnonzero(np.diff(keys[ordered])) + 1)

@@ -1,0 +1,17 @@
+"""Scored trials: the border between matching and measuring."""
+
+from typing import NamedTuple
+
+from paraph.evaluation.protocols import Kind
+
+
+class Trial(NamedTuple):
+    """One signature offered as `writer`'s, in one draw of their references. Draws count from 1."""
+
+    draw: int
+    writer: str
+    kind: Kind
+    signature: str
+    score: float
+    threshold: float
+    accepted: bool

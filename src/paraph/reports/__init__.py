@@ -1,0 +1,1 @@
+"""Evaluations as tables, score files and pages."""

@@ -1,0 +1,88 @@
+"""The geometry of an evaluation's charts, in a box of `WIDTH` by `HEIGHT` with y down."""
+
+from collections.abc import Mapping, Sequence
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from paraph.evaluation.rates import error_curve
+
+WIDTH, HEIGHT = 360, 300
+
+_DET_TICKS = (0.1, 0.5, 2, 5, 10, 20, 40, 60)
+_DET_RANGE = (0.0005, 0.7)
+_BINS = 50
+_probit = np.vectorize(NormalDist().inv_cdf, otypes=[np.float64])
+
+Scores = Mapping[str, Sequence[float]]
+
+
+class Chart(NamedTuple):
+    """Ticks are positions with labels. `lines` and `guide` hold the points of SVG polylines."""
+
+    x_ticks: list[tuple[float, str]]
+    y_ticks: list[tuple[float, str]]
+    lines: dict[str, str]
+    guide: str
+
+
+def det_chart(scores: Scores) -> Chart:
+    """False rejects against false accepts on normal-deviate axes, for each kind of forgery."""
+    lines = {}
+    for kind, forged in scores.items():
+        if kind != "genuine":
+            curve = error_curve(scores["genuine"], forged)
+            lines[kind] = _polyline(_deviate(curve.false_accept), _deviate(curve.false_reject))
+    places = _deviate(np.divide(_DET_TICKS, 100))
+    labels = [f"{tick:g}" for tick in _DET_TICKS]
+    return Chart(*_ticks(places, labels, places, labels), lines, _polyline([0, 1], [0, 1]))
+
+
+def score_chart(scores: Scores, threshold: float) -> Chart:
+    """A histogram for each kind of trial. The end bins also hold the outermost 0.5% of scores."""
+    low, high = np.percentile(np.concatenate(list(scores.values())), [0.5, 99.5])
+    low, high = min(low, threshold), max(high, threshold)
+    margin = (high - low) / _BINS or 1.0
+    low, high = low - margin, high + margin
+    shares = {
+        kind: np.histogram(np.clip(values, low, high), _BINS, (low, high))[0] * 100 / len(values)
+        for kind, values in scores.items()
+    }
+    top = 1.05 * max(share.max() for share in shares.values())
+    edges = np.linspace(0, 1, _BINS + 1).repeat(2)
+    lines = {kind: _polyline(edges, np.pad(s.repeat(2), 1) / top) for kind, s in shares.items()}
+    across, up = _round_numbers(low, high), _round_numbers(0, top)
+    ticks = _ticks(
+        (across - low) / (high - low), [f"{v:g}" for v in across], up / top, [f"{v:g}" for v in up]
+    )
+    return Chart(*ticks, lines, _polyline([(threshold - low) / (high - low)] * 2, [0, 1]))
+
+
+def _deviate(rates: NDArray[np.float64]) -> NDArray[np.float64]:
+    low, high = _probit(_DET_RANGE)
+    return np.asarray((_probit(np.clip(rates, *_DET_RANGE)) - low) / (high - low), np.float64)
+
+
+def _round_numbers(low: float, high: float) -> NDArray[np.float64]:
+    power = 10 ** np.floor(np.log10((high - low) / 7))
+    step = next(power * m for m in (1, 2, 5, 10) if (high - low) / (power * m) <= 7.001)
+    return np.asarray(np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step + 0.0)
+
+
+def _pixels(x: ArrayLike, y: ArrayLike) -> tuple[list[float], list[float]]:
+    across, down = np.multiply(x, WIDTH), np.subtract(1, y) * HEIGHT
+    return across.round(1).tolist(), down.round(1).tolist()
+
+
+def _ticks(
+    x: ArrayLike, x_labels: list[str], y: ArrayLike, y_labels: list[str]
+) -> tuple[list[tuple[float, str]], list[tuple[float, str]]]:
+    across, down = _pixels(x, y)
+    return list(zip(across, x_labels, strict=True)), list(zip(down, y_labels, strict=True))
+
+
+def _polyline(x: ArrayLike, y: ArrayLike) -> str:
+    """Points that round to the same place are written once, which bounds the page's size."""
+    return " ".join(dict.fromkeys(f"{a:g},{b:g}" for a, b in zip(*_pixels(x, y), strict=True)))

@@ -1,0 +1,66 @@
+"""An evaluation's figures in words, shared by the terminal and the page."""
+
+from paraph.evaluation.summary import ErrorRates, Evaluation
+
+_MEASURES = (
+    "Global EER",
+    "Per-writer EER",
+    "False accepts at the threshold",
+    "False rejects at the threshold",
+    "Forgery trials",
+    "Genuine trials",
+)
+
+
+def title(evaluation: Evaluation) -> str:
+    return f"Method {evaluation.method} on {evaluation.corpus}, {evaluation.protocol}"
+
+
+def figure_table(evaluation: Evaluation) -> list[tuple[str, str, str]]:
+    """Rows of text, under a row of headings."""
+    counts = evaluation.trial_counts
+    skilled = _column(evaluation.skilled, counts["skilled"], counts["genuine"])
+    random = _column(evaluation.random, counts["random"], counts["genuine"])
+    rows = zip(_MEASURES, skilled, random, strict=True)
+    return [("", "Skilled forgeries", "Random forgeries"), *rows]
+
+
+def notes(evaluation: Evaluation) -> list[str]:
+    """What a reader needs to know to take the figures rightly."""
+    lines = [
+        f"Writers: {evaluation.writers:,}. Signatures: {evaluation.signatures:,}. "
+        f"Unreadable files: {len(evaluation.unreadable):,}. "
+        f"Failed enrolments: {len(evaluation.not_enrolled):,}.",
+        "Brackets hold 95% intervals, from a bootstrap over writers.",
+    ]
+    if evaluation.draws > 1:
+        lines.append(f"EERs are means over {evaluation.draws} draws with seed {evaluation.seed}.")
+    if evaluation.fitted_on_corpus:
+        lines.append("The method was fitted on this corpus, so these figures flatter it.")
+    return lines
+
+
+def left_out(evaluation: Evaluation) -> list[str]:
+    """A line for each file or writer that the figures do not cover."""
+    failures = dict.fromkeys(evaluation.not_enrolled)  # each draw may fail in the same way
+    return [
+        *(f"Could not read {each.name}: {each.cause}" for each in evaluation.unreadable),
+        *(f"Could not enrol writer {each.name}: {each.cause}" for each in failures),
+        *(f"Outside the corpus's layout: {name}" for name in evaluation.ignored),
+    ]
+
+
+def _column(rates: ErrorRates | None, forged: int, genuine: int) -> list[str]:
+    figures = ["-"] * 4
+    if rates is not None:
+        figures = [
+            _percent(rates.global_eer_percent, rates.global_eer_interval),
+            _percent(rates.per_writer_eer_percent, rates.per_writer_eer_interval),
+            _percent(rates.false_accept_percent),
+            _percent(rates.false_reject_percent),
+        ]
+    return [*figures, f"{forged:,}", f"{genuine:,}"]
+
+
+def _percent(value: float, interval: tuple[float, float] | None = None) -> str:
+    return f"{value:.2f}%" + (f" [{interval[0]:.1f}, {interval[1]:.1f}]" if interval else "")

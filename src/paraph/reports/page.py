@@ -1,0 +1,39 @@
+"""An evaluation as one HTML page that loads nothing and shows no signature."""
+
+from collections import defaultdict
+from statistics import median
+
+import jinja2
+
+from paraph.evaluation.summary import Evaluation
+from paraph.reports import charts, figures
+
+_WORST_WRITERS = 10
+
+
+def evaluation_page(evaluation: Evaluation) -> str:
+    """The figures, DET curves, score histograms and the worst writers."""
+    scores = defaultdict(list)
+    for trial in evaluation.trials:
+        scores[str(trial.kind)].append(trial.score)
+    thresholds = [trial.threshold for trial in evaluation.trials]
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("paraph.reports", "."),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return environment.get_template("evaluation.html").render(
+        title=figures.title(evaluation),
+        table=figures.figure_table(evaluation),
+        notes=figures.notes(evaluation),
+        left_out=figures.left_out(evaluation),
+        det=charts.det_chart(scores),
+        histograms=charts.score_chart(scores, median(thresholds)),
+        one_threshold=len(set(thresholds)) == 1,
+        worst=evaluation.by_writer[:_WORST_WRITERS],
+        worst_kind="skilled" if evaluation.skilled else "random",
+        width=charts.WIDTH,
+        height=charts.HEIGHT,
+    )

@@ -1,0 +1,1 @@
+"""Fits what the methods ship with."""

@@ -1,0 +1,85 @@
+"""Reading, verifying and evaluating, through the library and the command line."""
+
+import copy
+import subprocess
+import sys
+import tempfile
+import zipfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from dtaidistance import dtw_ndim
+from timing import CORPORA, heading, load, race
+
+import paraph
+from paraph.ink.time_functions import time_functions
+
+
+def library(name: str, folder: Path) -> list[Path]:
+    """Time one writer's sixth signature against their first five, and give those files."""
+    *references, query = load(name).writers[0].genuine[:6]
+    with zipfile.ZipFile(CORPORA / f"{name}.zip") as archive:
+        files = [Path(archive.extract(each.source, folder)) for each in (query, *references)]
+    template = paraph.enroll(references)
+    template.verify(query)
+    known = [time_functions(reference).copy() for reference in references]
+
+    def on_dtaidistance() -> list[float]:
+        signals = time_functions(copy.copy(query)).copy()
+        return [dtw_ndim.distance_fast(signals, reference) for reference in known]
+
+    # paraph remembers a signature's time functions, so each call gets a fresh copy.
+    times = race(
+        {
+            "read": partial(paraph.read, files[0]),
+            "loadtxt": partial(np.loadtxt, files[0], skiprows=1),
+            "enroll": lambda: paraph.enroll(map(copy.copy, references)),
+            "verify": lambda: template.verify(copy.copy(query)),
+            "peer": on_dtaidistance,
+        }
+    )
+    print(
+        f"{name:<24}{len(query):>7}"
+        + "".join(f"{times[job] * 1e3:11.2f}" for job in ("read", "enroll", "verify"))
+        + f"{times['loadtxt'] / times['read']:18.1f}x{times['peer'] / times['verify']:23.1f}x"
+    )
+    return files
+
+
+def command(label: str, *arguments: object) -> None:
+    def run() -> None:
+        words = [sys.executable, "-m", "paraph", *map(str, arguments)]
+        finished = subprocess.run(words, capture_output=True, text=True, check=False)
+        if finished.returncode > 1:
+            raise SystemExit(finished.stderr)
+
+    run()
+    print(f"{label:<52}{race({label: run}, rounds=2)[label]:6.2f} s", flush=True)
+
+
+def main() -> None:
+    names = ("svc2004-task2", "sigcomp2009-online", "sigwicomp2013-japanese")
+    with tempfile.TemporaryDirectory() as folder:
+        heading("Library, five references")
+        print(
+            f"{'':<24}{'points':>7}{'read, ms':>11}{'enroll, ms':>11}{'verify, ms':>11}"
+            f"{'read vs loadtxt':>19}{'verify vs dtaidistance':>24}"
+        )
+        files = {name: library(name, Path(folder)) for name in names}
+
+        heading("Command line, whole process")
+        command("--help", "--help")
+        command("demo", "demo")
+        for name in names:
+            command(f"compare, {name}", "compare", *files[name])
+        for name in names:
+            command(f"evaluate {name}", "evaluate", CORPORA / f"{name}.zip")
+        task2 = CORPORA / f"{names[0]}.zip"
+        command(
+            f"evaluate {names[0]} --protocol random-5", "evaluate", task2, "--protocol=random-5"
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,55 @@
+"""The `paraph` command: argument parsing and printing only.
+
+Commands import the rest of paraph when they run, so that `--help` answers at once.
+"""
+
+import sys
+import traceback
+from typing import Annotated
+
+import typer
+
+import paraph
+from paraph.cli import compare, demo, evaluate
+from paraph.cli.output import EXIT_ERROR, warn
+
+app = typer.Typer(
+    name="paraph",
+    no_args_is_help=True,
+    add_completion=False,
+    # A rich traceback would print local variables, and those hold signatures.
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(demo.demo)
+app.command()(compare.compare)
+app.command()(evaluate.evaluate)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"paraph {paraph.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Tell whether a handwritten signature is genuine."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="paraph")
+    except paraph.ParaphError as error:
+        warn(f"paraph: {error}")
+        sys.exit(EXIT_ERROR)
+    except Exception:
+        # Python's own exit status would be 1, which callers read as "rejected".
+        traceback.print_exc()
+        sys.exit(EXIT_ERROR)

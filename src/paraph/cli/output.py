@@ -1,0 +1,61 @@
+"""Printing: results to standard output, progress and errors to standard error."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from paraph.methods import Verdict
+
+EXIT_REJECTED = 1
+EXIT_ERROR = 2
+
+
+def say(line: str = "") -> None:
+    print(_printable(line))
+
+
+def warn(line: str) -> None:
+    print(_printable(line), file=sys.stderr)
+
+
+def say_json(result: Any) -> None:
+    print(json.dumps(result, indent=2, allow_nan=False))
+
+
+def say_table(rows: Sequence[Sequence[str]]) -> None:
+    """Aligned columns that are never wrapped or cut, so that they survive a pipe."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        say("   ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def describe(verdict: "Verdict") -> str:
+    outcome = "accepted" if verdict.accepted else "rejected"
+    return (
+        f"{outcome}: {verdict.reason} "
+        f"(score {verdict.score:.3f}, threshold {verdict.threshold:.3f})"
+    )
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, int, int], None] | None]:
+    """A callback that draws a bar, or None if standard error is no terminal."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Starting", total=None)
+        yield lambda stage, done, total: bar.update(
+            task, description=stage, completed=done, total=total
+        )
+
+
+def _printable(line: str) -> str:
+    """File names can hold line breaks and terminal commands."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in line)

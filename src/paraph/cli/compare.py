@@ -14,7 +14,7 @@ def compare(
     query: Annotated[str, typer.Argument(metavar="QUERY", help="The signature to check.")],
     references: Annotated[
         list[str],
-        typer.Argument(metavar="REFERENCE...", help="Genuine signatures; five is a good number."),
+        typer.Argument(metavar="REFERENCE", help="Genuine signatures; five is a good number."),
     ],
     method: MethodName = "default",
     as_json: AsJson = False,

@@ -18,7 +18,7 @@ from paraph.errors import ArgumentError
 
 Task = TypeVar("Task")
 
-# Starting threads takes about as long as this many cells.
+# Below this, starting threads costs more than it saves.
 _LEAST_CELLS_FOR_THREADS = 8_000_000
 
 

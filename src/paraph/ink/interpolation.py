@@ -1,6 +1,6 @@
 """Monotone cubic interpolation (PCHIP), which follows a curve without overshooting a pause.
 
-SciPy has it, but takes longer to import than a whole comparison takes to run.
+SciPy has it, but importing SciPy would slow every command.
 """
 
 import numpy as np

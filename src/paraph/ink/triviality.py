@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from paraph.ink.memo import per_signature
 from paraph.signature import Trajectory
@@ -10,7 +11,7 @@ from paraph.signature import Trajectory
 _LEAST_POINTS = 5
 # A resting pen flickers between neighbouring pixels.
 _LEAST_GRID_LINES = 4
-# Width over length along the principal axes. A line drawn by hand stays near 0.02.
+# Width over length along the principal axes. This lets a line wobble, and spares flat signatures.
 _THINNEST = 0.035
 _SHORTEST_SECONDS = 0.05
 
@@ -21,7 +22,7 @@ def triviality(signature: Trajectory) -> str | None:
     x, y = signature.x[signature.pen_down], signature.y[signature.pen_down]
     if len(x) == 0:
         return "a movement with no ink"
-    if max(np.count_nonzero(np.diff(np.sort(axis))) for axis in (x, y)) + 1 < _LEAST_GRID_LINES:
+    if _flickers(x) and _flickers(y):
         return "a dot" if len(x) > 2 or (x[0], y[0]) == (x[-1], y[-1]) else "a straight line"
 
     size = max(np.ptp(x), np.ptp(y))
@@ -37,3 +38,8 @@ def triviality(signature: Trajectory) -> str | None:
     if signature.t is not None and 0 < np.ptp(signature.t[signature.pen_down]) < _SHORTEST_SECONDS:
         return f"a touch of under {_SHORTEST_SECONDS} seconds"
     return None
+
+
+def _flickers(axis: NDArray[np.float64]) -> bool:
+    values = np.sort(axis)
+    return bool(np.count_nonzero(values[1:] != values[:-1]) + 1 < _LEAST_GRID_LINES)

@@ -1,0 +1,29 @@
+import re
+import subprocess
+import sys
+
+import pytest
+
+from paraph.formats.paraph_json import loads
+
+
+def blocks(page, language):
+    found = re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
+    assert found
+    return found
+
+
+@pytest.mark.parametrize("page", ["README", "docs/library", "docs/evaluation", "docs/dtw"])
+def test_python_examples_run(root, page):
+    exec("\n".join(blocks(root / f"{page}.md", "python")), {})
+
+
+def test_the_json_example_opens(root):
+    assert loads(blocks(root / "docs/formats.md", "json")[0]).device == "front-desk-pad"
+
+
+def test_example_scripts_run(root, tmp_path):
+    for script in ("synthetic_corpus.py", "own_method.py"):
+        words = [sys.executable, root / "examples" / script, tmp_path / "synthetic"]
+        printed = subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True).stdout
+    assert re.fullmatch(r"duration: EER [\d.]+%\ndtw: EER [\d.]+%\n", printed)

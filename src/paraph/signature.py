@@ -1,5 +1,6 @@
 """The values that stand for a signature."""
 
+from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, fields
 from functools import partial
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from paraph.errors import SignatureError
+from paraph.errors import ArgumentError, SignatureError
 from paraph.limits import MAX_POINTS, MAX_SECONDS
 
 CHANNELS = ("x", "y", "t", "pressure", "azimuth", "altitude", "pen_down")
@@ -90,6 +91,22 @@ class Trajectory:
     def __reduce__(self) -> tuple[Any, ...]:
         # A copy made field by field would have writable arrays.
         return partial(Trajectory, **{f.name: getattr(self, f.name) for f in fields(self)}), ()
+
+
+def signature_list(signatures: Iterable[Trajectory], name: str) -> list[Trajectory]:
+    if isinstance(signatures, str | bytes) or not isinstance(signatures, Iterable):
+        raise ArgumentError(f"{name} must be a list of signatures, not {type(signatures).__name__}")
+    listed = list(signatures)
+    for index, signature in enumerate(listed):
+        require_signature(signature, f"{name}[{index}]")
+    return listed
+
+
+def require_signature(signature: object, name: str) -> None:
+    if not isinstance(signature, Trajectory):
+        raise ArgumentError(
+            f"{name} must be a signature, such as paraph.read gives, not {type(signature).__name__}"
+        )
 
 
 def _checked(name: str, values: ArrayLike, count: int | None = None) -> NDArray[Any]:

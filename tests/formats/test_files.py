@@ -36,6 +36,11 @@ def test_refuses_what_is_no_file(path):
         paraph.read(path)
 
 
+def test_writing_refuses_swapped_arguments(tmp_path, references):
+    with pytest.raises(paraph.ArgumentError, match="first argument must be a signature"):
+        paraph.write(tmp_path / "signature.json", references[0])
+
+
 def test_writing_replaces_a_file_and_keeps_it_private(tmp_path, references):
     path = tmp_path / "signature.json"
     path.touch(0o600)

@@ -11,7 +11,7 @@ from paraph.errors import ArgumentError, FileError, file_errors
 from paraph.formats import paraph_json, sigcomp2009, sigwicomp2013, svc2004
 from paraph.formats.table import parse_table
 from paraph.limits import MAX_FILE_BYTES
-from paraph.signature import Trajectory
+from paraph.signature import Trajectory, require_signature
 
 PathLike = str | os.PathLike[str]
 
@@ -53,8 +53,7 @@ def parse(stream: IO[bytes], source: str) -> Trajectory:
 
 def write(signature: Trajectory, path: PathLike) -> None:
     """Write a signature as paraph's JSON, which `read` gives back exactly."""
-    if not isinstance(signature, Trajectory):
-        raise ArgumentError(f"expected a signature, not {type(signature).__name__}")
+    require_signature(signature, "the first argument")
     write_text(paraph_json.dumps(signature), path)
 
 

@@ -6,8 +6,8 @@ from paraph.errors import ArgumentError, EnrolmentError
 from paraph.ink.triviality import triviality
 from paraph.limits import MAX_REFERENCES
 from paraph.methods.plain_dtw import PlainDtw
-from paraph.methods.protocol import Method, Template, signature_list
-from paraph.signature import Trajectory
+from paraph.methods.protocol import Method, Template
+from paraph.signature import Trajectory, signature_list
 
 _METHODS = {"default": PlainDtw.shipped, "dtw": PlainDtw.shipped}
 

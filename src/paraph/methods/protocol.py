@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from paraph.errors import ArgumentError
 from paraph.ink.triviality import triviality
-from paraph.signature import Trajectory
+from paraph.signature import Trajectory, require_signature, signature_list
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Template(ABC):
 
     def verify(self, signature: Trajectory) -> Verdict:
         """Judge whether the signer wrote this signature."""
-        _check(signature, "the query")
+        require_signature(signature, "the query")
         score = float(self.scores([signature])[0])
         accepted = bool(self.accepts(score))
         if accepted:
@@ -85,19 +85,3 @@ class Method(Protocol):
         others: Sequence[Trajectory],
     ) -> Template:
         """Build a template, or raise `EnrolmentError`."""
-
-
-def signature_list(signatures: Iterable[Trajectory], name: str) -> list[Trajectory]:
-    if isinstance(signatures, str | bytes) or not isinstance(signatures, Iterable):
-        raise ArgumentError(f"{name} must be a list of signatures, not {type(signatures).__name__}")
-    listed = list(signatures)
-    for index, signature in enumerate(listed):
-        _check(signature, f"{name}[{index}]")
-    return listed
-
-
-def _check(signature: object, name: str) -> None:
-    if not isinstance(signature, Trajectory):
-        raise ArgumentError(
-            f"{name} must be a signature, such as paraph.read gives, not {type(signature).__name__}"
-        )

@@ -10,8 +10,8 @@ import pytest
 
 import paraph
 
-LAYERS = ["errors", "limits", "compiling", "signature", "formats", "ink", "dtw", "methods"]
-LAYERS += ["evaluation", "training", "reports", "cli"]
+LAYERS = ["errors", "limits", "compiling", "threads", "signature", "formats", "ink", "dtw"]
+LAYERS += ["methods", "evaluation", "training", "reports", "cli"]
 
 
 def test_every_public_name_exists():

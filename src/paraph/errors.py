@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from numbers import Integral
 
 
 class ParaphError(Exception):
@@ -48,6 +49,11 @@ class CorpusError(ParaphError):
 
 class ArgumentError(ParaphError, ValueError):
     """An argument is of the wrong kind or out of range."""
+
+
+def require_whole(name: str, value: object, least: int = 0) -> None:
+    if not (isinstance(value, Integral) and int(value) >= least):
+        raise ArgumentError(f"{name} must be a whole number from {least} up, not {value!r}")
 
 
 @contextmanager

@@ -4,6 +4,8 @@ MAX_FILE_BYTES = 32 * 2**20
 MAX_POINTS = 200_000
 MAX_SECONDS = 600
 MAX_REFERENCES = 200
+# Forgeries and other people's signatures in one enrolment. Kernel fusion compares every pair.
+MAX_COUNTEREXAMPLES = 2000
 MAX_CORPUS_BYTES = 4 * 2**30
 # A warping path takes two bits a cell, so this is 1 GiB.
 MAX_PATH_CELLS = 2**32

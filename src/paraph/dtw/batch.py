@@ -1,11 +1,7 @@
 """DTW between two lists of sequences, on threads."""
 
-import os
-from collections import deque
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Sequence
 from numbers import Integral
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,8 +11,7 @@ from paraph.dtw.pair_kernel import sweep_pairs
 from paraph.dtw.planning import Tile, pack, tiles
 from paraph.dtw.problem import Problem, is_sure, typed
 from paraph.errors import ArgumentError
-
-Task = TypeVar("Task")
+from paraph.threads import cores, thread_map
 
 # Below this, starting threads costs more than it saves.
 _LEAST_CELLS_FOR_THREADS = 8_000_000
@@ -55,7 +50,7 @@ def cdist(
     if totals.size == 0:
         return totals
     cells = sum(lengths[:count]) * sum(lengths[offset:])
-    threads = 1 if cells < _LEAST_CELLS_FOR_THREADS else workers or _cores()
+    threads = 1 if cells < _LEAST_CELLS_FOR_THREADS else workers or cores()
 
     rows = pack(range(count), lengths)
     columns = rows if a is b else pack(range(offset, len(sequences)), lengths)
@@ -74,10 +69,10 @@ def cdist(
     def refine(place: Sequence[int]) -> None:
         totals[place[0], place[1]] = problem.refine(place[0], offset + place[1])
 
-    _run(fill, tiles(queries, members, lengths, threads), threads)
+    thread_map(fill, tiles(queries, members, lengths, threads), threads)
     sure = is_sure(totals, np.add.outer(problem.floors[:count], problem.floors[offset:]))
     if not sure.all():
-        _run(refine, np.argwhere(~sure).tolist(), threads)
+        thread_map(refine, np.argwhere(~sure).tolist(), threads)
     return np.sqrt(totals, out=totals)
 
 
@@ -89,34 +84,3 @@ def _sweep(problem: Problem, queries: list[int], members: list[int]) -> NDArray[
     penalty = typed(problem.penalty, precision)
     sweep(problem.points, problem.starts, *indices, penalty, problem.band, found)
     return found
-
-
-def _run(work: Callable[[Task], None], tasks: Iterable[Task], threads: int) -> None:
-    """Do the tasks on this thread and on `threads - 1` more."""
-    waiting = deque(tasks)
-
-    def drain() -> None:
-        try:
-            while True:
-                try:
-                    task = waiting.popleft()
-                except IndexError:
-                    return
-                work(task)
-        finally:
-            waiting.clear()  # after an error or an interrupt, the other threads stop too
-
-    helpers = min(threads, len(waiting)) - 1
-    if helpers < 1:
-        drain()
-        return
-    # A pool that outlived the call would be dead in a forked child.
-    with ThreadPoolExecutor(helpers) as pool:
-        started = [pool.submit(drain) for _ in range(helpers)]
-        drain()
-    for helper in started:
-        helper.result()
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,10 +1,12 @@
 """Tells marks that anyone could repeat, and so prove nothing, from signatures."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
+from paraph.errors import EnrolmentError
 from paraph.ink.memo import per_signature
 from paraph.signature import Trajectory
 
@@ -38,6 +40,14 @@ def triviality(signature: Trajectory) -> str | None:
     if signature.t is not None and 0 < np.ptp(signature.t[signature.pen_down]) < _SHORTEST_SECONDS:
         return f"a touch of under {_SHORTEST_SECONDS} seconds"
     return None
+
+
+def require_substance(signatures: Iterable[Trajectory], role: str) -> None:
+    """Refuse to enrol a trivial mark. One from no file is named by its `role` and number."""
+    for number, signature in enumerate(signatures, 1):
+        if mark := triviality(signature):
+            source = signature.source or f"{role} {number}"
+            raise EnrolmentError(f"{mark} is too simple to be enrolled", source=source)
 
 
 def _flickers(axis: NDArray[np.float64]) -> bool:

@@ -1,0 +1,28 @@
+"""Smoothing and differentiating evenly sampled signals."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+_Floats = NDArray[np.float64]
+
+
+def gaussian(deviation: float) -> _Floats:
+    """Weights that sum to 1, for a deviation in samples."""
+    reach = math.ceil(3 * deviation)
+    bell = np.exp(-0.5 * (np.arange(-reach, reach + 1) / deviation) ** 2)
+    return np.asarray(bell / bell.sum(), np.float64)
+
+
+# This takes out the tablet's rounding, which derivatives would amplify.
+SMOOTHING = gaussian(1.2)
+DIFFERENCE = np.array([0.5, 0, -0.5])
+VELOCITY = np.convolve(SMOOTHING, DIFFERENCE)
+
+
+def filtered(signal: _Floats, weights: _Floats) -> _Floats:
+    """Convolve, holding the signal still beyond its ends."""
+    reach = len(weights) // 2
+    padded = signal.take(np.arange(-reach, len(signal) + reach), mode="clip")
+    return np.asarray(np.convolve(padded, weights, "valid"), np.float64)

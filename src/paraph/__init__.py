@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from paraph.formats import read, write
     from paraph.ink.synthesis import SyntheticSigner
     from paraph.methods import Method, Template, Verdict, enroll
+    from paraph.methods.hsmm import Hsmm
+    from paraph.methods.kernel_fusion import KernelFusion
     from paraph.signature import Trajectory
 
 __version__ = "0.1.0"
@@ -35,6 +37,8 @@ __all__ = [
     "EnrolmentError",
     "Evaluation",
     "FileError",
+    "Hsmm",
+    "KernelFusion",
     "Method",
     "ParaphError",
     "SignatureError",
@@ -57,6 +61,8 @@ _HOMES = {
     "formats": ("read", "write"),
     "ink.synthesis": ("SyntheticSigner",),
     "methods": ("Method", "Template", "Verdict", "enroll"),
+    "methods.hsmm": ("Hsmm",),
+    "methods.kernel_fusion": ("KernelFusion",),
     "signature": ("Trajectory",),
 }
 

@@ -44,7 +44,7 @@ class Credulous(paraph.Template):
         return self
 
 
-@pytest.mark.parametrize("method", ["default", "dtw", Credulous()])
+@pytest.mark.parametrize("method", ["default", "dtw", "hsmm", Credulous()])
 @pytest.mark.parametrize(("mark", "words"), MARKS.values(), ids=MARKS)
 def test_a_trivial_mark_is_neither_enrolled_nor_accepted(references, method, mark, words):
     with pytest.raises(paraph.EnrolmentError, match=f"reference 6: .*{words}"):

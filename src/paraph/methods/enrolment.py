@@ -1,15 +1,22 @@
 """Finds a method by name, and checks references before any method sees them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from paraph.errors import ArgumentError, EnrolmentError
-from paraph.ink.triviality import triviality
+from paraph.ink.triviality import require_substance
 from paraph.limits import MAX_REFERENCES
+from paraph.methods.hsmm import Hsmm
+from paraph.methods.kernel_fusion import KernelFusion
 from paraph.methods.plain_dtw import PlainDtw
 from paraph.methods.protocol import Method, Template
 from paraph.signature import Trajectory, signature_list
 
-_METHODS = {"default": PlainDtw.shipped, "dtw": PlainDtw.shipped}
+_METHODS: dict[str, Callable[[], Method]] = {
+    "default": PlainDtw.shipped,
+    "dtw": PlainDtw.shipped,
+    "kernel-fusion": KernelFusion,
+    "hsmm": Hsmm,
+}
 
 
 def find_method(method: str | Method) -> Method:
@@ -32,18 +39,13 @@ def enroll(
     """Build a signer's template from their genuine signatures; five is a good number.
 
     `forgeries` of this signer and `others`, signatures of other people, serve methods that train
-    on them. `dtw` does not.
+    on them, as `kernel-fusion` does.
     """
     chosen = find_method(method)
     listed = signature_list(references, "references")
     if not 1 <= len(listed) <= MAX_REFERENCES:
         raise EnrolmentError(f"enrolling takes 1 to {MAX_REFERENCES} references, not {len(listed)}")
-    for number, reference in enumerate(listed, 1):
-        if mark := triviality(reference):
-            raise EnrolmentError(
-                f"{mark} is too simple to be enrolled",
-                source=reference.source or f"reference {number}",
-            )
+    require_substance(listed, "reference")
     return chosen.enroll(
         listed,
         forgeries=signature_list(forgeries, "forgeries"),

@@ -15,12 +15,16 @@ from paraph.signature import Trajectory, require_signature, signature_list
 
 @dataclass(frozen=True)
 class Verdict:
-    """A signature is accepted if its score reaches the threshold. `reason` says so in words."""
+    """A signature is accepted if its score reaches the threshold. `reason` says so in words.
+
+    `channels` names what was compared, if the method tells.
+    """
 
     accepted: bool
     score: float
     threshold: float
     reason: str
+    channels: tuple[str, ...] = ()
 
 
 class Template(ABC):
@@ -33,6 +37,10 @@ class Template(ABC):
     @abstractmethod
     def match(self, signatures: Sequence[Trajectory]) -> ArrayLike:
         """One score for each signature. There is at least one, and none is a dot or a line."""
+
+    def channels(self, signature: Trajectory) -> tuple[str, ...]:
+        """What `match` compares of this signature."""
+        return ()
 
     def scores(self, signatures: Iterable[Trajectory]) -> NDArray[np.float64]:
         """One score for each signature; higher means more genuine."""
@@ -65,7 +73,7 @@ class Template(ABC):
             reason = f"{mark} is too simple to be a signature"
         else:
             reason = "the signature differs too much from the references"
-        return Verdict(accepted, score, float(self.threshold), reason)
+        return Verdict(accepted, score, float(self.threshold), reason, self.channels(signature))
 
 
 class Method(Protocol):

@@ -13,7 +13,10 @@ def blocks(page, language):
     return found
 
 
-@pytest.mark.parametrize("page", ["README", "docs/library", "docs/evaluation", "docs/dtw"])
+@pytest.mark.parametrize(
+    "page",
+    ["README", "docs/library", "docs/evaluation", "docs/dtw", "docs/kernel-fusion", "docs/hsmm"],
+)
 def test_python_examples_run(root, page):
     exec("\n".join(blocks(root / f"{page}.md", "python")), {})
 

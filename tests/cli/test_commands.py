@@ -32,7 +32,44 @@ def test_compare_gives_the_librarys_verdict(run, corpus_folder, known, query, st
     assert (plain.returncode, as_json.returncode, plain.stderr) == (status, status, "")
     assert plain.stdout.startswith(word)
     verdict = paraph.enroll(map(paraph.read, known)).verify(paraph.read(path))
-    assert json.loads(as_json.stdout) == vars(verdict)
+    assert json.loads(as_json.stdout) == json.loads(json.dumps(vars(verdict)))
+
+
+@pytest.mark.parametrize("method", ["dtw", "kernel-fusion", "hsmm"])
+def test_the_demo_takes_every_method(run, method):
+    assert re.search(
+        r"Genuine +accepted.*\nForgery +rejected", run("demo", "--method", method).stdout
+    )
+
+
+def test_compare_trains_against_forgeries_and_others(run, corpus_folder, known):
+    query, forged, other = (
+        corpus_folder / f"{name}.json" for name in ("ann/genuine/6", "ann/forged/1", "bo/genuine/1")
+    )
+    words = ["compare", "--json", "--method=kernel-fusion", query, *known]
+    assert "--forgery" in run(*words).stderr
+    shown = json.loads(run(*words, "--forgery", forged, "--other", other).stdout)
+    template = paraph.enroll(
+        map(paraph.read, known),
+        method="kernel-fusion",
+        forgeries=[paraph.read(forged)],
+        others=[paraph.read(other)],
+    )
+    assert shown["score"] == pytest.approx(template.verify(paraph.read(query)).score)
+
+
+@pytest.mark.parametrize(
+    ("paper", "field", "key"),
+    [("hsmm", "test_eer_percent", "azimuth"), ("kernel-fusion", "error_percent", "K13")],
+)
+def test_reproduce_prints_the_same_figures_as_a_table_and_as_json(
+    run, corpus_path, paper, field, key
+):
+    words = ["reproduce", paper, corpus_path("svc2004-sample"), "--draws=2"]
+    figure = json.loads(run(*words, "--json").stdout)[field][key]
+    table = run(*words).stdout
+    assert re.search(rf"^{key} .* {figure:.2f} ", table, re.MULTILINE)
+    assert "fitted on this corpus" in table
 
 
 def test_compare_on_real_files(run, corpus_path, tmp_path):
@@ -63,7 +100,10 @@ def test_a_dot_is_rejected_as_a_query_and_an_error_as_a_reference(run, known, tm
         (["evaluate", "bad.txt", "--scores", "bad.txt"], "bad.txt: would overwrite the corpus"),
         (["evaluate", ".", "--report", "no/r.html"], "no/r.html: its folder does not exist"),
         (["evaluate", ".", "--report=a", "--scores=a"], "a: would overwrite the other output"),
-        (["demo", "--method", "magic"], "unknown method 'magic'; choose from default, dtw"),
+        (
+            ["demo", "--method", "magic"],
+            "unknown method 'magic'; choose from default, dtw, kernel-fusion, hsmm",
+        ),
     ],
 )
 def test_an_error_is_one_line_and_exit_2(run, tmp_path, arguments, message):

@@ -105,6 +105,24 @@ def test_nothing_is_dropped_silently(corpus_folder):
     assert result.skilled.global_eer_interval is None
 
 
+def test_a_method_may_train_on_other_writers_but_on_nothing_that_is_tested(corpus_folder):
+    given = []
+
+    class Spy:
+        name = "spy"
+
+        def enroll(self, references, *, forgeries, others):
+            given.append({each.source for each in (*forgeries, *others)})
+            return paraph.enroll(references, method="dtw")
+
+    result = paraph.evaluate(corpus_folder, method=Spy())
+    for writer, sources in zip(["ann", "bo", "cy"], given, strict=True):
+        assert len(sources) == 2
+        assert not any(source.startswith(writer) for source in sources)
+        assert not sources & {trial.signature for trial in picked(result.trials, writer=writer)}
+    assert paraph.evaluate(corpus_folder, method="kernel-fusion").random.false_accept_percent == 0
+
+
 def test_a_corpus_without_forgeries_has_only_random_ones():
     signers = map(paraph.SyntheticSigner, range(3))
     writers = [paraph.Writer(str(s.seed), [s.genuine(n) for n in range(7)]) for s in signers]

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 import paraph
-from paraph.cli import compare, demo, evaluate
+from paraph.cli import compare, demo, evaluate, reproduce
 from paraph.cli.output import EXIT_ERROR, warn
 
 app = typer.Typer(
@@ -25,6 +25,7 @@ app = typer.Typer(
 app.command()(demo.demo)
 app.command()(compare.compare)
 app.command()(evaluate.evaluate)
+app.command()(reproduce.reproduce)
 
 
 def _print_version(wanted: bool) -> None:

@@ -17,6 +17,14 @@ def compare(
         typer.Argument(metavar="REFERENCE", help="Genuine signatures; five is a good number."),
     ],
     method: MethodName = "default",
+    forgeries: Annotated[
+        list[str] | None,
+        typer.Option("--forgery", metavar="FILE", help="A forgery to train against; repeatable."),
+    ] = None,
+    others: Annotated[
+        list[str] | None,
+        typer.Option("--other", metavar="FILE", help="Someone else's signature, likewise."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Check a signature against genuine ones.
@@ -24,7 +32,12 @@ def compare(
     Exits 0 if it is accepted, 1 if it is rejected and 2 on an error.
     """
     signature = paraph.read(query)
-    template = paraph.enroll([paraph.read(path) for path in references], method=method)
+    template = paraph.enroll(
+        map(paraph.read, references),
+        method=method,
+        forgeries=map(paraph.read, forgeries or ()),
+        others=map(paraph.read, others or ()),
+    )
     verdict = template.verify(signature)
     if as_json:
         say_json(asdict(verdict))

@@ -15,7 +15,11 @@ def demo(method: MethodName = "default", seed: Seed = 0, as_json: AsJson = False
     Enrols an imaginary signer, then checks a genuine signature and a forgery.
     """
     signer = paraph.SyntheticSigner(seed)
-    template = paraph.enroll([signer.genuine(n) for n in range(_REFERENCES)], method=method)
+    template = paraph.enroll(
+        map(signer.genuine, range(_REFERENCES)),
+        method=method,
+        forgeries=map(signer.forgery, range(1, _REFERENCES + 1)),  # only kernel-fusion uses them
+    )
     genuine = template.verify(signer.genuine(_REFERENCES))
     forgery = template.verify(signer.forgery(0))
     if as_json:

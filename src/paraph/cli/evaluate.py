@@ -6,22 +6,13 @@ from typing import Annotated
 import typer
 
 import paraph
-from paraph.cli.options import AsJson, MethodName, Seed
-from paraph.cli.output import progress_bar, say, say_json, say_table, warn
+from paraph.cli.options import AsJson, CorpusPath, MethodName, Seed
+from paraph.cli.output import progress_bar, say, say_json, say_table, warn_of
 from paraph.errors import FileError, file_errors
-
-_MOST_WARNINGS = 20
 
 
 def evaluate(
-    corpus: Annotated[
-        Path,
-        typer.Argument(
-            metavar="CORPUS",
-            readable=False,  # paraph's own error is one line
-            help="A zip or folder: a public corpus, or WRITER/genuine/* and WRITER/forged/*.",
-        ),
-    ],
+    corpus: CorpusPath,
     method: MethodName = "default",
     protocol: Annotated[
         str, typer.Option(metavar="NAME", help="first-N or random-N, for N references.")
@@ -47,11 +38,7 @@ def evaluate(
             corpus, method=method, protocol=protocol, seed=seed, progress=progress
         )
 
-    left_out = figures.left_out(evaluation)
-    for line in left_out[:_MOST_WARNINGS]:
-        warn(line)
-    if len(left_out) > _MOST_WARNINGS:
-        warn(f"And {len(left_out) - _MOST_WARNINGS:,} more, which --json and --report list.")
+    warn_of(figures.left_out(evaluation))
     if as_json:
         say_json(evaluation.to_dict())
     else:

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 EXIT_REJECTED = 1
 EXIT_ERROR = 2
 
+_MOST_WARNINGS = 20
+
 
 def say(line: str = "") -> None:
     print(_printable(line))
@@ -19,6 +21,13 @@ def say(line: str = "") -> None:
 
 def warn(line: str) -> None:
     print(_printable(line), file=sys.stderr)
+
+
+def warn_of(lines: Sequence[str]) -> None:
+    for line in lines[:_MOST_WARNINGS]:
+        warn(line)
+    if len(lines) > _MOST_WARNINGS:
+        warn(f"And {len(lines) - _MOST_WARNINGS:,} more, which --json lists.")
 
 
 def say_json(result: Any) -> None:

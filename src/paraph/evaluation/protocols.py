@@ -16,6 +16,7 @@ Kind = Literal["genuine", "skilled", "random"]
 _RANDOM_DRAWS = 10
 # Without a cap, the random forgeries would grow with the square of the number of writers.
 _MOST_RANDOM_FORGERIES = 100
+_MOST_OTHERS = 10
 
 
 class Pick(NamedTuple):
@@ -64,3 +65,13 @@ class Protocol:
             if available := len(writers[other].genuine):
                 queries.append(Pick("random", other, int(random.integers(available))))
         return references, queries
+
+
+def untested_others(
+    writers: Sequence[Writer], queries: Sequence[Pick], random: np.random.Generator
+) -> list[Pick]:
+    """For methods that train on other people: a second signature of some of the random forgers."""
+    tested = [pick for pick in queries if pick.kind == "random"]
+    tested = [pick for pick in tested if len(writers[pick.writer].genuine) > 1]
+    chosen = [tested[index] for index in random.permutation(len(tested))[:_MOST_OTHERS]]
+    return [p._replace(number=(p.number + 1) % len(writers[p.writer].genuine)) for p in chosen]

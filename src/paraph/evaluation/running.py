@@ -1,16 +1,16 @@
 """Runs a method over a corpus under a protocol."""
 
 from collections.abc import Sequence
-from numbers import Integral
 
 import numpy as np
 
-from paraph.errors import ArgumentError, CorpusError, EnrolmentError
+from paraph.errors import CorpusError, EnrolmentError, require_whole
 from paraph.evaluation.corpus import Corpus, Failure, Progress, Writer, read_corpus
-from paraph.evaluation.protocols import Pick, Protocol
+from paraph.evaluation.protocols import Pick, Protocol, untested_others
 from paraph.evaluation.summary import Evaluation, summarise
 from paraph.evaluation.trials import Trial
 from paraph.formats.files import PathLike
+from paraph.ink.triviality import triviality
 from paraph.methods import Method, enroll, find_method
 from paraph.signature import Trajectory
 
@@ -27,11 +27,11 @@ def evaluate(
 
     `first-N` enrols each writer's first N genuine signatures, and `random-N` draws N of them, ten
     times over. The other genuine signatures, all skilled forgeries and one signature of each
-    other writer are then verified. `seed` fixes every random choice.
+    other writer are then verified. Methods may train on a few untested signatures of other
+    writers, and get no forgeries. `seed` fixes every random choice.
     """
     chosen, plan = find_method(method), Protocol.parse(protocol)
-    if not (isinstance(seed, Integral) and seed >= 0):
-        raise ArgumentError(f"seed must be a whole number from 0 up, not {seed!r}")
+    require_whole("seed", seed)
     if not isinstance(corpus, Corpus):
         corpus = read_corpus(corpus, progress=progress)
     writers = corpus.writers
@@ -63,8 +63,14 @@ def _run_draw(
             f"has {len(writer.genuine)} genuine signatures, and needs {plan.references + 1} "
             "to leave one to test"
         )
-    references, picks = plan.split(writers, claimed, np.random.default_rng([seed, claimed, draw]))
-    template = enroll([writer.genuine[number] for number in references], method=method)
+    random = np.random.default_rng([seed, claimed, draw])
+    references, picks = plan.split(writers, claimed, random)
+    others = [_find(writers, pick)[1] for pick in untested_others(writers, picks, random)]
+    template = enroll(
+        [writer.genuine[number] for number in references],
+        method=method,
+        others=[other for other in others if not triviality(other)],
+    )
     names, queries = zip(*(_find(writers, pick) for pick in picks), strict=True)
     scores = template.scores(queries)
     outcomes = zip(picks, names, scores.tolist(), template.accepts(scores).tolist(), strict=True)

@@ -2,6 +2,8 @@
 
 from paraph.evaluation.summary import ErrorRates, Evaluation
 
+FITTED_NOTE = "The method was fitted on this corpus, so these figures flatter it."
+
 _MEASURES = (
     "Global EER",
     "Per-writer EER",
@@ -36,7 +38,7 @@ def notes(evaluation: Evaluation) -> list[str]:
     if evaluation.draws > 1:
         lines.append(f"EERs are means over {evaluation.draws} draws with seed {evaluation.seed}.")
     if evaluation.fitted_on_corpus:
-        lines.append("The method was fitted on this corpus, so these figures flatter it.")
+        lines.append(FITTED_NOTE)
     return lines
 
 

@@ -21,6 +21,13 @@ def test_accepts_the_signer_and_rejects_others(signer, references, against, give
     assert [template.verify(query).accepted for query in queries] == [True, False, False]
 
 
+def test_one_forgery_is_enough_to_keep_strangers_out(signer, references):
+    template = paraph.enroll(references, method="kernel-fusion", forgeries=[signer.forgery(0)])
+    strangers = [paraph.SyntheticSigner(seed).forgery(0) for seed in range(50, 60)]
+    assert not template.accepts(template.scores(strangers)).any()
+    assert template.verify(signer.genuine(9)).accepted
+
+
 def test_table_1_has_six_subsets_of_seven_components_at_two_penalties(references):
     parts = represent(references[0], channels_of(references[0])).parts
     widths = [sum(parts[part].shape[1] for part in metric.parts) for metric in METRICS.values()]

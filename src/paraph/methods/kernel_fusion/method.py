@@ -1,7 +1,7 @@
 """Kernel fusion as a method."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import ClassVar, NamedTuple
 
@@ -101,8 +101,13 @@ class KernelFusionTemplate(AdaptiveTemplate[_Machine]):
         if not squared[:, self._genuine][:, :, ~self._genuine].any(axis=0).all():
             raise EnrolmentError("a reference is also among the forgeries or other signatures")
         radial = Radial.fit(squared, self._genuine, has_forgeries=self._has_forgeries)
-        kernels, method = radial.kernels(squared), self._method
-        fused = fuse(kernels, self._genuine, c=method.c, selectivity=method.selectivity)
+        # A signature unlike all in training scores the intercept, which few counterexamples can
+        # leave above 0. So one more stands for it, with all its kernel values 0.
+        kernels = np.pad(radial.kernels(squared), [(0, 0), (0, 1), (0, 1)])
+        genuine, method = np.append(self._genuine, False), self._method
+        fused = fuse(kernels, genuine, c=method.c, selectivity=method.selectivity)
+        real = fused.support < len(training)
+        fused = replace(fused, support=fused.support[real], coefficients=fused.coefficients[real])
         support = [training[index] for index in fused.support]
         return _Machine(fused, [names[k] for k in fused.kept], radial.only(fused.kept), support)
 

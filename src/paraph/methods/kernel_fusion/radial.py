@@ -11,7 +11,7 @@ _GAMMA = 0.25
 _NEAREST_FORGERIES = 5
 _WIDENING = 1.15
 # A lone reference has no spread, so these shares of its squared distance to the rest stand in.
-_SHARE_OF_FORGERIES, _SHARE_OF_OTHERS = 0.7, 0.33
+_SHARE_OF_FORGERIES, _SHARE_OF_OTHERS = 0.7, 0.38
 _SAME_SIGNATURE = 1e-6
 _LEAST_VARIANCE = _LEAST_HEIGHT = 0.02
 
@@ -54,7 +54,7 @@ def _scale(rows: _Floats, genuine: NDArray[np.bool_], has_forgeries: bool) -> tu
         return far * (_SHARE_OF_FORGERIES if has_forgeries else _SHARE_OF_OTHERS), 1.0
     near = float(among[distinct].mean())
     if not has_forgeries:  # other people lie too far off to say where forgeries begin
-        return near, 1.0
+        return _WIDENING * near, 1.0
 
     # A metric that parts the two kinds well starts with a larger say.
     own = np.log(np.where(distinct, among, 1)).sum(axis=0) / np.maximum(distinct.sum(axis=0), 1)

@@ -2,8 +2,9 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+KERNELS := $(wildcard $(addprefix src/paraph/,dtw/*.py ink/*.py methods/default/*.py))
 
-.PHONY: setup demo test bench
+.PHONY: setup demo test bench accuracy
 
 setup: $(VENV)/core.stamp $(VENV)/kernels.stamp
 
@@ -20,6 +21,10 @@ bench: setup $(VENV)/dev.stamp
 	$(BIN)/python benchmarks/dtw.py
 	$(BIN)/python benchmarks/verification.py
 
+accuracy: setup
+	$(BIN)/python benchmarks/accuracy.py
+	$(BIN)/python benchmarks/ablation.py
+
 $(VENV)/core.stamp: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
 	$(INSTALL) .
@@ -30,6 +35,6 @@ $(VENV)/dev.stamp: $(VENV)/core.stamp
 	@touch $@
 
 # Numba's cache does not notice a change to a helper in another file than the kernel's.
-$(VENV)/kernels.stamp: src/paraph/compiling.py $(wildcard src/paraph/dtw/*.py) | $(VENV)/core.stamp
+$(VENV)/kernels.stamp: src/paraph/compiling.py $(KERNELS) | $(VENV)/core.stamp
 	@find src -name '*.nb[ic]' -delete
 	@touch $@

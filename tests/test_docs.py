@@ -15,7 +15,16 @@ def blocks(page, language):
 
 @pytest.mark.parametrize(
     "page",
-    ["README", "docs/library", "docs/evaluation", "docs/dtw", "docs/kernel-fusion", "docs/hsmm"],
+    [
+        "README",
+        "docs/library",
+        "docs/evaluation",
+        "docs/dtw",
+        "docs/kernel-fusion",
+        "docs/hsmm",
+        "docs/default-method",
+        "docs/training",
+    ],
 )
 def test_python_examples_run(root, page):
     exec("\n".join(blocks(root / f"{page}.md", "python")), {})

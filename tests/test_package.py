@@ -50,7 +50,7 @@ def test_the_demo_runs_from_an_install_where_nothing_is_writable(root, tmp_path,
     call(sys.executable, "-m", "pip", "install", *offline, "--target", site, package)
 
     # Root ignores permissions, so a plain file stands wherever a cache folder would go.
-    for folder in [site / "paraph", *(site / "paraph").glob("*/")]:
+    for folder in [file.parent for file in (site / "paraph").rglob("__init__.py")]:
         (folder / "__pycache__").touch()
     home = tmp_path / "home"
     home.touch()

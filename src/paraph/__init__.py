@@ -25,9 +25,11 @@ if TYPE_CHECKING:
     from paraph.formats import read, write
     from paraph.ink.synthesis import SyntheticSigner
     from paraph.methods import Method, Template, Verdict, enroll
+    from paraph.methods.default import PenModel
     from paraph.methods.hsmm import Hsmm
     from paraph.methods.kernel_fusion import KernelFusion
     from paraph.signature import Trajectory
+    from paraph.training.pen_model import train
 
 __version__ = "0.1.0"
 __all__ = [
@@ -41,6 +43,7 @@ __all__ = [
     "KernelFusion",
     "Method",
     "ParaphError",
+    "PenModel",
     "SignatureError",
     "SyntheticSigner",
     "Template",
@@ -52,6 +55,7 @@ __all__ = [
     "evaluate",
     "read",
     "read_corpus",
+    "train",
     "write",
 ]
 
@@ -61,9 +65,11 @@ _HOMES = {
     "formats": ("read", "write"),
     "ink.synthesis": ("SyntheticSigner",),
     "methods": ("Method", "Template", "Verdict", "enroll"),
+    "methods.default": ("PenModel",),
     "methods.hsmm": ("Hsmm",),
     "methods.kernel_fusion": ("KernelFusion",),
     "signature": ("Trajectory",),
+    "training.pen_model": ("train",),
 }
 
 if not TYPE_CHECKING:  # type checkers would let any misspelt name through

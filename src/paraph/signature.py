@@ -1,7 +1,7 @@
 """The values that stand for a signature."""
 
 from collections.abc import Iterable
-from dataclasses import KW_ONLY, dataclass, fields
+from dataclasses import KW_ONLY, dataclass, fields, replace
 from functools import partial
 from typing import Any
 
@@ -91,6 +91,10 @@ class Trajectory:
     def __reduce__(self) -> tuple[Any, ...]:
         # A copy made field by field would have writable arrays.
         return partial(Trajectory, **{f.name: getattr(self, f.name) for f in fields(self)}), ()
+
+
+def on_device(signature: Trajectory, device: str | None) -> Trajectory:
+    return signature if device is None else replace(signature, device=device)
 
 
 def signature_list(signatures: Iterable[Trajectory], name: str) -> list[Trajectory]:

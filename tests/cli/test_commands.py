@@ -72,6 +72,34 @@ def test_reproduce_prints_the_same_figures_as_a_table_and_as_json(
     assert "fitted on this corpus" in table
 
 
+def test_compare_takes_a_device_and_a_threshold_or_a_rate(run, corpus_folder, known):
+    def verdict(*options):
+        query = corpus_folder / "ann/genuine/6.json"
+        return json.loads(run("compare", "--json", query, *known, *options).stdout)
+
+    assert "device" not in verdict("--device", "")["channels"]
+    strict = verdict("--threshold", 9, "--device", "pad")
+    assert (strict["accepted"], strict["threshold"], strict["channels"][-1]) == (False, 9, "device")
+    expected = paraph.enroll(map(paraph.read, known), false_accept_rate=0.002).threshold
+    assert verdict("--false-accept-rate", 0.002)["threshold"] == expected
+
+
+def test_a_trained_model_serves_as_a_method(run, corpus_folder, known, tmp_path):
+    assert run("train", corpus_folder, "--recalibrate", cwd=tmp_path).returncode == 0
+    assert "model.npz: exists" in run("train", corpus_folder, cwd=tmp_path).stderr
+    model = ["--method", tmp_path / "model.npz", "--json"]
+    result = json.loads(run("evaluate", corpus_folder, *model).stdout)
+    assert result["fitted_on_corpus"]
+    assert result["skilled"]["cllr"] < paraph.evaluate(corpus_folder).skilled.cllr
+    assert run("compare", corpus_folder / "ann/genuine/6.json", *known, *model).returncode == 0
+
+
+def test_verifying_imports_nothing_heavy(run, known):
+    finished = run("compare", *known, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    assert "paraph.methods.default" in finished.stderr
+    assert not re.search("torch|sklearn|scipy.optimize", finished.stderr)
+
+
 def test_compare_on_real_files(run, corpus_path, tmp_path):
     with zipfile.ZipFile(corpus_path("svc2004-task2")) as archive:
         names = {name.rpartition("/")[2]: name for name in archive.namelist()}
@@ -102,7 +130,8 @@ def test_a_dot_is_rejected_as_a_query_and_an_error_as_a_reference(run, known, tm
         (["evaluate", ".", "--report=a", "--scores=a"], "a: would overwrite the other output"),
         (
             ["demo", "--method", "magic"],
-            "unknown method 'magic'; choose from default, dtw, kernel-fusion, hsmm",
+            "unknown method 'magic'; choose from default, dtw, kernel-fusion, hsmm, "
+            "or give a model's .npz file",
         ),
     ],
 )

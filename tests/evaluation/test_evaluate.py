@@ -3,6 +3,8 @@ from collections import defaultdict
 import numpy as np
 import pytest
 from scipy.stats import bootstrap
+from sklearn.metrics import log_loss
+from sklearn.utils import compute_sample_weight
 
 import paraph
 
@@ -36,7 +38,8 @@ def test_random_n_draws_ten_times_by_its_seed_and_never_tests_a_reference(corpus
     assert first == again
     assert first.trials != other.trials
     assert first.trial_counts == {"genuine": 300, "skilled": 120, "random": 60}
-    assert max(trial.score for trial in first.trials) < -0.01  # a reference itself scores 0
+    own = picked(first.trials, kind="genuine")
+    assert min(trial.score for trial in own) > -3  # a reference itself would be rejected as a copy
     tested = defaultdict(tuple)
     for trial in picked(first.trials, writer="ann", kind="genuine"):
         tested[trial.draw] += (trial.signature,)
@@ -85,6 +88,16 @@ def test_intervals_agree_with_scipys_bootstrap_over_writers(real_corpus, peer_ee
             [np.arange(40)], statistic, n_resamples=1500, method="percentile", rng=1
         )
         assert interval == pytest.approx(np.multiply(expected.confidence_interval, 100), abs=0.6)
+
+
+def test_cllr_is_the_mean_cross_entropy_in_bits_and_only_for_likelihood_ratios(corpus_folder):
+    result = paraph.evaluate(corpus_folder)
+    genuine, forged = sides(result.trials, "skilled")
+    truth = [1] * len(genuine) + [0] * len(forged)
+    posterior = 1 / (1 + 10.0 ** -np.array(genuine + forged))
+    expected = log_loss(truth, posterior, sample_weight=compute_sample_weight("balanced", truth))
+    assert result.skilled.cllr == pytest.approx(expected / np.log(2))
+    assert paraph.evaluate(corpus_folder, method="dtw").skilled.cllr is None
 
 
 def test_nothing_is_dropped_silently(corpus_folder):

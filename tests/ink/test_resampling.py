@@ -42,5 +42,4 @@ def test_without_a_clock_points_are_taken_as_100_hz(t):
 
 def test_tilt_takes_the_short_way_past_north():
     signature = Trajectory([0, 1], [0, 1], [0, 0.02], azimuth=[350, 10], altitude=[60, 60])
-    east, north = Samples(signature).tilt
-    assert (east[1], north[1]) == pytest.approx((0.5 * np.cos(np.radians(10)), 0))
+    assert Samples(signature).tilt[1] == pytest.approx(0.5 * np.cos(np.radians(10)))

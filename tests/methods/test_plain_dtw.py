@@ -1,4 +1,5 @@
 import itertools
+from functools import partial
 
 import numpy as np
 import pytest
@@ -7,12 +8,14 @@ from dtaidistance import dtw_ndim
 import paraph
 from paraph.ink.time_functions import time_functions
 
+enroll = partial(paraph.enroll, method="dtw")
+
 
 @pytest.mark.parametrize("seed", range(8))
 @pytest.mark.parametrize("count", [1, 3, 5, 12])
 def test_accepts_the_signer_and_rejects_others(seed, count):
     signer = paraph.SyntheticSigner(seed)
-    template = paraph.enroll(signer.genuine(number) for number in range(count))
+    template = enroll(signer.genuine(number) for number in range(count))
     queries = [signer.genuine(20), signer.forgery(0), paraph.SyntheticSigner(99).genuine(0)]
     verdicts = [template.verify(query) for query in queries]
     assert [verdict.accepted for verdict in verdicts] == [True, False, False]
@@ -27,7 +30,7 @@ def test_the_score_is_the_baseline_formula(signer, references):
     query = signer.forgery(1)
     costs = [cost(query, reference) for reference in references]
     spread = np.mean([cost(*pair) for pair in itertools.combinations(references, 2)])
-    score = paraph.enroll(references, method="dtw").verify(query).score
+    score = enroll(references).verify(query).score
     assert score == pytest.approx(-(min(costs) + np.mean(costs)) / spread**0.5, rel=1e-4)
 
 
@@ -43,7 +46,7 @@ def test_origin_and_units_change_nothing(signer, references, changed, scale):
         t=query.t + 1.8e9,
         pressure=query.pressure * scale,
     )
-    first, second = paraph.enroll(references).scores([query, moved])
+    first, second = enroll(references).scores([query, moved])
     assert first == pytest.approx(second, rel=1e-5)
 
 
@@ -52,17 +55,17 @@ def test_pressure_counts_only_where_every_signature_has_it(signer, references, c
         return changed(signature, pressure=None)
 
     query = signer.genuine(7)
-    without = paraph.enroll(map(bare, references)).verify(bare(query)).score
+    without = enroll(map(bare, references)).verify(bare(query)).score
     constant = changed(query, pressure=np.full(len(query), 0.5))
-    scores = paraph.enroll(references).scores([bare(query), query, constant])
+    scores = enroll(references).scores([bare(query), query, constant])
     assert scores[0] == scores[2] == without != scores[1]
-    assert paraph.enroll([bare(references[0]), *references[1:]]).verify(query).score == without
+    assert enroll([bare(references[0]), *references[1:]]).verify(query).score == without
 
 
 @pytest.mark.parametrize("count", [1, 3])
 def test_a_repeated_reference_counts_once(signer, references, count):
     query = signer.genuine(7)
-    once, thrice = (paraph.enroll(references[:count] * times).verify(query) for times in (1, 3))
+    once, thrice = (enroll(references[:count] * times).verify(query) for times in (1, 3))
     assert once == thrice
 
 

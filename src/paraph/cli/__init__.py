@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 import paraph
-from paraph.cli import compare, demo, evaluate, reproduce
+from paraph.cli import compare, demo, evaluate, reproduce, train
 from paraph.cli.output import EXIT_ERROR, warn
 
 app = typer.Typer(
@@ -26,6 +26,7 @@ app.command()(demo.demo)
 app.command()(compare.compare)
 app.command()(evaluate.evaluate)
 app.command()(reproduce.reproduce)
+app.command()(train.train)
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,12 +1,13 @@
 """`paraph compare`."""
 
 from dataclasses import asdict
+from functools import partial
 from typing import Annotated
 
 import typer
 
 import paraph
-from paraph.cli.options import AsJson, MethodName
+from paraph.cli.options import AsJson, Device, FalseAcceptRate, MethodName, Threshold
 from paraph.cli.output import EXIT_REJECTED, describe, say, say_json
 
 
@@ -17,6 +18,9 @@ def compare(
         typer.Argument(metavar="REFERENCE", help="Genuine signatures; five is a good number."),
     ],
     method: MethodName = "default",
+    threshold: Threshold = None,
+    false_accept_rate: FalseAcceptRate = None,
+    device: Device = None,
     forgeries: Annotated[
         list[str] | None,
         typer.Option("--forgery", metavar="FILE", help="A forgery to train against; repeatable."),
@@ -31,12 +35,15 @@ def compare(
 
     Exits 0 if it is accepted, 1 if it is rejected and 2 on an error.
     """
-    signature = paraph.read(query)
+    read = partial(paraph.read, device=device)
+    signature = read(query)
     template = paraph.enroll(
-        map(paraph.read, references),
+        map(read, references),
         method=method,
-        forgeries=map(paraph.read, forgeries or ()),
-        others=map(paraph.read, others or ()),
+        forgeries=map(read, forgeries or ()),
+        others=map(read, others or ()),
+        threshold=threshold,
+        false_accept_rate=false_accept_rate,
     )
     verdict = template.verify(signature)
     if as_json:

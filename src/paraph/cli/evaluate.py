@@ -6,9 +6,17 @@ from typing import Annotated
 import typer
 
 import paraph
-from paraph.cli.options import AsJson, CorpusPath, MethodName, Seed
+from paraph.cli.options import (
+    AsJson,
+    CorpusPath,
+    Device,
+    FalseAcceptRate,
+    MethodName,
+    Seed,
+    Threshold,
+)
 from paraph.cli.output import progress_bar, say, say_json, say_table, warn_of
-from paraph.errors import FileError, file_errors
+from paraph.cli.targets import check_targets
 
 
 def evaluate(
@@ -18,6 +26,9 @@ def evaluate(
         str, typer.Option(metavar="NAME", help="first-N or random-N, for N references.")
     ] = "first-5",
     seed: Seed = 0,
+    threshold: Threshold = None,
+    false_accept_rate: FalseAcceptRate = None,
+    device: Device = None,
     scores: Annotated[
         Path | None, typer.Option(metavar="FILE.csv", help="Write every trial's score.")
     ] = None,
@@ -32,10 +43,16 @@ def evaluate(
     from paraph.reports import figures
     from paraph.reports.scores import scores_csv
 
-    _check_outputs(corpus, [path for path in (scores, report) if path is not None])
+    check_targets([corpus], [path for path in (scores, report) if path is not None])
     with progress_bar() as progress:
         evaluation = paraph.evaluate(
-            corpus, method=method, protocol=protocol, seed=seed, progress=progress
+            paraph.read_corpus(corpus, device=device, progress=progress),
+            method=method,
+            protocol=protocol,
+            seed=seed,
+            threshold=threshold,
+            false_accept_rate=false_accept_rate,
+            progress=progress,
         )
 
     warn_of(figures.left_out(evaluation))
@@ -55,18 +72,3 @@ def evaluate(
         from paraph.reports.page import evaluation_page
 
         write_text(evaluation_page(evaluation), report)
-
-
-def _check_outputs(corpus: Path, outputs: list[Path]) -> None:
-    """Refuse now what would fail, or destroy something, after a long run."""
-    taken = {corpus.resolve(): "the corpus"}
-    for output in outputs:
-        with file_errors(str(output)):
-            target = output.resolve()
-            if target in taken:
-                raise FileError(f"would overwrite {taken[target]}")
-            if target.is_dir():
-                raise FileError("is a folder; expected the name of a file")
-            if not target.parent.is_dir():
-                raise FileError("its folder does not exist")
-            taken[target] = "the other output"

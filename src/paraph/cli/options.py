@@ -14,7 +14,26 @@ CorpusPath = Annotated[
         help="A zip or folder: a public corpus, or WRITER/genuine/* and WRITER/forged/*.",
     ),
 ]
+Device = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="What captured all the files, which lets absolute size and pressure count.",
+    ),
+]
+FalseAcceptRate = Annotated[
+    float | None,
+    typer.Option(metavar="FRACTION", help="Aim to accept this share of skilled forgeries."),
+]
 MethodName = Annotated[
-    str, typer.Option("--method", metavar="NAME", help="default, dtw, kernel-fusion or hsmm.")
+    str,
+    typer.Option(
+        "--method",
+        metavar="NAME",
+        help="default, dtw, kernel-fusion, hsmm, or a trained model's .npz file.",
+    ),
 ]
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="Fixes every random choice.")]
+Threshold = Annotated[
+    float | None, typer.Option(metavar="SCORE", help="Accept from this score up.")
+]

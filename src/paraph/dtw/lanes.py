@@ -14,6 +14,8 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
+from paraph.compiling import inlined
+
 LANES = 16
 
 # These values exist only inside compiled code, so Python has no class for them.
@@ -110,6 +112,20 @@ def lane(_: Any, vector: Any, index: Any) -> _Definition:
 
 
 @_intrinsic
+def lane_sum(_: Any, vector: Any) -> _Definition:
+    """`sum(vector)`, by halves."""
+
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        total, half = values[0], LANES // 2
+        while half:
+            order = [(k + half) % LANES for k in range(LANES)]
+            total, half = builder.fadd(total, _shuffle(builder, total, total, order)), half // 2
+        return builder.extract_element(total, _INDEX(0))
+
+    return vector.dtype(vector), emit
+
+
+@_intrinsic
 def where(_: Any, mask: Any, if_true: Any, if_false: Any) -> _Definition:
     """As `numpy.where`."""
 
@@ -130,16 +146,21 @@ def bits(_: Any, mask: Any) -> _Definition:
 
 
 @_intrinsic
-def add_square(_: Any, total: Any, vector: Any) -> _Definition:
-    """`total + vector**2`, in one instruction where the processor has it."""
+def add_product(_: Any, total: Any, first: Any, second: Any) -> _Definition:
+    """`total + first * second`, in one instruction where the processor has it."""
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
         kind = ir.FunctionType(values[0].type, [values[0].type] * 3)
         name = f"llvm.fmuladd.v{LANES}f{total.dtype.bitwidth}"
         function = cgutils.get_or_insert_function(builder.module, kind, name)
-        return builder.call(function, [values[1], values[1], values[0]])
+        return builder.call(function, [values[1], values[2], values[0]])
 
-    return total(total, vector), emit
+    return total(total, first, second), emit
+
+
+@inlined
+def add_square(total: Vector, vector: Vector) -> Vector:
+    return add_product(total, vector, vector)
 
 
 def _define_operator(symbol: Any, emit: Callable[..., Any], result: Any = None) -> None:

@@ -104,6 +104,14 @@ def sweep_pairs(
 
 
 @kernel
+def warping_path(a: Floats, b: Floats, penalty: float) -> Indices:
+    """The path in single precision, for kernels that have bounded their own sequences."""
+    moves = np.empty((-(-len(a) // LANES), len(b) + LANES, 2), np.uint16)
+    sweep_pair(a, b, np.float32(0), np.float32(penalty), None, moves)
+    return trace(moves, len(a), len(b), None)
+
+
+@kernel
 def trace(moves: Moves, rows: int, columns: int, band: int | None) -> Indices:
     """Follow `moves` back from the last cell, and give the path from the first."""
     low = corridor(rows, columns, band)[0]

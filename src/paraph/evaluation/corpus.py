@@ -9,7 +9,7 @@ from paraph.errors import CorpusError, ParaphError, file_errors
 from paraph.evaluation.archive import open_archive
 from paraph.evaluation.layouts import label_files
 from paraph.formats.files import PathLike, as_path
-from paraph.signature import Trajectory
+from paraph.signature import Trajectory, on_device
 
 # Called with the stage's name, the steps done and the steps in all.
 Progress = Callable[[str, int, int], None]
@@ -42,10 +42,13 @@ class Corpus:
     ignored: Sequence[str] = ()
 
 
-def read_corpus(path: PathLike, *, progress: Progress | None = None) -> Corpus:
+def read_corpus(
+    path: PathLike, *, device: str | None = None, progress: Progress | None = None
+) -> Corpus:
     """Read a zip or a folder: a public corpus, or `WRITER/genuine/*` and `WRITER/forged/*`.
 
     A file that cannot be read is listed in `unreadable`, and the rest are still read.
+    `device` names what captured all of them, in place of any name in the files.
     """
     root = as_path(path)
     signatures: dict[str, dict[bool, list[Trajectory]]] = defaultdict(lambda: {True: [], False: []})
@@ -55,7 +58,7 @@ def read_corpus(path: PathLike, *, progress: Progress | None = None) -> Corpus:
         for done, (member, label) in enumerate(labels.items(), 1):
             kind = signatures[label.writer][label.genuine]
             try:
-                kind.append(archive.read(member))
+                kind.append(on_device(archive.read(member), device))
             except ParaphError as error:
                 error.source = None
                 unreadable.append(Failure(member, str(error)))

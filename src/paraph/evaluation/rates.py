@@ -62,6 +62,16 @@ def error_curve(genuine: ArrayLike, forged: ArrayLike) -> Curve:
     return Ranking(genuine, forged).curve()
 
 
+def log_likelihood_ratio_cost(genuine: ArrayLike, forged: ArrayLike) -> float:
+    """Cllr (Brümmer and du Preez, 2006) of log10 likelihood ratios: 0 is perfect, 1 is useless.
+
+    >>> log_likelihood_ratio_cost([0, 0], [0])
+    1.0
+    """
+    own, foreign = (np.asarray(scores, np.float64) * np.log2(10) for scores in (genuine, forged))
+    return float(np.logaddexp2(0, -own).mean() + np.logaddexp2(0, foreign).mean()) / 2
+
+
 def equal_error_rate(genuine: ArrayLike, forged: ArrayLike) -> float:
     """The EER, as a fraction.
 

@@ -1,6 +1,7 @@
 """Runs a method over a corpus under a protocol."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -11,16 +12,18 @@ from paraph.evaluation.summary import Evaluation, summarise
 from paraph.evaluation.trials import Trial
 from paraph.formats.files import PathLike
 from paraph.ink.triviality import triviality
-from paraph.methods import Method, enroll, find_method
+from paraph.methods import Method, Template, enroll, find_method
 from paraph.signature import Trajectory
 
 
 def evaluate(
     corpus: Corpus | PathLike,
     *,
-    method: str | Method = "default",
+    method: PathLike | Method = "default",
     protocol: str = "first-5",
     seed: int = 0,
+    threshold: float | None = None,
+    false_accept_rate: float | None = None,
     progress: Progress | None = None,
 ) -> Evaluation:
     """Measure a method's error rates on a corpus, given as a `Corpus`, a zip or a folder.
@@ -29,6 +32,7 @@ def evaluate(
     times over. The other genuine signatures, all skilled forgeries and one signature of each
     other writer are then verified. Methods may train on a few untested signatures of other
     writers, and get no forgeries. `seed` fixes every random choice.
+    `threshold` and `false_accept_rate` are as in `enroll`.
     """
     chosen, plan = find_method(method), Protocol.parse(protocol)
     require_whole("seed", seed)
@@ -38,12 +42,13 @@ def evaluate(
     if len({writer.name for writer in writers}) < len(writers):
         raise CorpusError("two writers have the same name", source=corpus.name)
 
+    enrol = partial(enroll, method=chosen, threshold=threshold, false_accept_rate=false_accept_rate)
     trials: list[Trial] = []
     not_enrolled: list[Failure] = []
     for claimed, writer in enumerate(writers):
         for draw in range(1, plan.draws + 1):
             try:
-                trials += _run_draw(writers, claimed, draw, chosen, plan, seed)
+                trials += _run_draw(writers, claimed, draw, enrol, plan, seed)
             except EnrolmentError as error:
                 not_enrolled.append(Failure(writer.name, str(error)))
         if progress:
@@ -55,7 +60,12 @@ def evaluate(
 
 
 def _run_draw(
-    writers: Sequence[Writer], claimed: int, draw: int, method: Method, plan: Protocol, seed: int
+    writers: Sequence[Writer],
+    claimed: int,
+    draw: int,
+    enrol: Callable[..., Template],
+    plan: Protocol,
+    seed: int,
 ) -> list[Trial]:
     writer = writers[claimed]
     if len(writer.genuine) <= plan.references:
@@ -66,9 +76,8 @@ def _run_draw(
     random = np.random.default_rng([seed, claimed, draw])
     references, picks = plan.split(writers, claimed, random)
     others = [_find(writers, pick)[1] for pick in untested_others(writers, picks, random)]
-    template = enroll(
+    template = enrol(
         [writer.genuine[number] for number in references],
-        method=method,
         others=[other for other in others if not triviality(other)],
     )
     names, queries = zip(*(_find(writers, pick) for pick in picks), strict=True)

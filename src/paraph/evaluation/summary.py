@@ -1,4 +1,4 @@
-"""Turns trials into the figures of an evaluation. Every rate here is a percentage."""
+"""Turns trials into the figures of an evaluation. Error rates here are percentages."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from paraph.evaluation.corpus import Corpus, Failure
 from paraph.evaluation.protocols import Kind, Protocol
-from paraph.evaluation.rates import Ranking, equal_error_rate
+from paraph.evaluation.rates import Ranking, equal_error_rate, log_likelihood_ratio_cost
 from paraph.evaluation.trials import Trial
 from paraph.methods import Method
 
@@ -23,6 +23,7 @@ class ErrorRates:
 
     EERs are means over draws. Their intervals hold the central 95% of a bootstrap over writers,
     and are None for a single writer. The other two rates are at the method's own threshold.
+    `cllr` is None unless the scores are likelihood ratios.
     """
 
     global_eer_percent: float
@@ -31,6 +32,7 @@ class ErrorRates:
     per_writer_eer_interval: tuple[float, float] | None
     false_accept_percent: float
     false_reject_percent: float
+    cllr: float | None = None
 
 
 @dataclass(frozen=True)
@@ -83,10 +85,11 @@ def summarise(
     trials: list[Trial],
     not_enrolled: list[Failure],
 ) -> Evaluation:
+    calibrated = bool(getattr(method, "calibrated", False))
     counts = Counter(trial.kind for trial in trials)
     kinds: tuple[Kind, ...] = ("skilled", "random")
     contests = {kind: _Contest(trials, kind) for kind in kinds if counts[kind]}
-    rates = {kind: contest.rates(seed) for kind, contest in contests.items()}
+    rates = {kind: contest.rates(seed, calibrated) for kind, contest in contests.items()}
     hardest = next(iter(contests.values()), None)
     return Evaluation(
         corpus=corpus.name,
@@ -130,7 +133,7 @@ class _Contest:
                 by_writer.append(WriterRates(name, float(eer), *self._decision_errors(rows)))
         self.by_writer = tuple(sorted(by_writer, key=lambda rates: -rates.eer_percent))
 
-    def rates(self, seed: int) -> ErrorRates:
+    def rates(self, seed: int, calibrated: bool) -> ErrorRates:
         rows = np.arange(len(self._score))
         draws = [
             (Ranking(*self._scores(sides)), self._writer[sides[0]], self._writer[sides[1]])
@@ -156,8 +159,9 @@ class _Contest:
             found = [figures(times * 1.0) for times in resamples if times[has_eer].any()]
             low, high = np.percentile(found, [2.5, 97.5], axis=0).tolist()
             overall_interval, own_interval = zip(low, high, strict=True)
+        cllr = log_likelihood_ratio_cost(*self._scores(self._sides(rows))) if calibrated else None
         return ErrorRates(
-            overall, overall_interval, own, own_interval, *self._decision_errors(rows)
+            overall, overall_interval, own, own_interval, *self._decision_errors(rows), cllr
         )
 
     def _sides_by_draw(self, rows: NDArray[np.intp]) -> list[list[NDArray[np.intp]]]:

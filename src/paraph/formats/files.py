@@ -11,7 +11,7 @@ from paraph.errors import ArgumentError, FileError, file_errors
 from paraph.formats import paraph_json, sigcomp2009, sigwicomp2013, svc2004
 from paraph.formats.table import parse_table
 from paraph.limits import MAX_FILE_BYTES
-from paraph.signature import Trajectory, require_signature
+from paraph.signature import Trajectory, on_device, require_signature
 
 PathLike = str | os.PathLike[str]
 
@@ -23,14 +23,15 @@ _TABLE_FORMATS = (
 )
 
 
-def read(path: PathLike) -> Trajectory:
+def read(path: PathLike, *, device: str | None = None) -> Trajectory:
     """Read a signature file: paraph's JSON, SVC2004, SigComp2009 or SigWiComp2013.
 
+    `device` names what captured it, in place of any name in the file.
     Raises a `ParaphError` that names the file, the line and the cause.
     """
     file = as_path(path)
     with file_errors(str(file)), file.open("rb") as stream:
-        return parse(stream, str(file))
+        return on_device(parse(stream, str(file)), device)
 
 
 def parse(stream: IO[bytes], source: str) -> Trajectory:
@@ -58,8 +59,11 @@ def write(signature: Trajectory, path: PathLike) -> None:
 
 
 def write_text(text: str, path: PathLike) -> None:
-    """Write all of `text`, or leave what was at `path` untouched."""
-    data = text.encode(errors="backslashreplace")
+    write_bytes(text.encode(errors="backslashreplace"), path)
+
+
+def write_bytes(data: bytes, path: PathLike) -> None:
+    """Write all of `data`, or leave what was at `path` untouched."""
     file = as_path(path)
     with file_errors(str(file)):
         if file.exists() and not file.is_file():  # a pipe cannot be replaced

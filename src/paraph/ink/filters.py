@@ -1,11 +1,13 @@
 """Smoothing and differentiating evenly sampled signals."""
 
 import math
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 _Floats = NDArray[np.float64]
+Number = TypeVar("Number", np.float64, np.complex128)
 
 
 def gaussian(deviation: float) -> _Floats:
@@ -21,8 +23,8 @@ DIFFERENCE = np.array([0.5, 0, -0.5])
 VELOCITY = np.convolve(SMOOTHING, DIFFERENCE)
 
 
-def filtered(signal: _Floats, weights: _Floats) -> _Floats:
+def filtered(signal: NDArray[Number], weights: _Floats) -> NDArray[Number]:
     """Convolve, holding the signal still beyond its ends."""
     reach = len(weights) // 2
     padded = signal.take(np.arange(-reach, len(signal) + reach), mode="clip")
-    return np.asarray(np.convolve(padded, weights, "valid"), np.float64)
+    return np.asarray(np.convolve(padded, weights, "valid"), signal.dtype)

@@ -31,21 +31,30 @@ class Template(ABC):
     """One signer, as a method sees them. A method supplies `threshold` and `match`."""
 
     threshold: float
-    # What a dot or a line scores. It is finite, so that JSON and other tools can hold it.
+    # What a signature scores that is not judged. It is finite, so that JSON can hold it.
     lowest_score: float = -1e9
 
     @abstractmethod
     def match(self, signatures: Sequence[Trajectory]) -> ArrayLike:
-        """One score for each signature. There is at least one, and none is a dot or a line."""
+        """One score for each signature. There is at least one, and none has an `objection`."""
 
     def channels(self, signature: Trajectory) -> tuple[str, ...]:
         """What `match` compares of this signature."""
         return ()
 
+    def objection(self, signature: Trajectory) -> str | None:
+        """Why the signature is rejected without being matched, if it is."""
+        mark = triviality(signature)
+        return mark and f"{mark} is too simple to be a signature"
+
+    def threshold_for(self, false_accept_rate: float) -> float:
+        """The threshold that about this fraction of skilled forgeries reach."""
+        raise ArgumentError("only the method `default` can aim at a false accept rate")
+
     def scores(self, signatures: Iterable[Trajectory]) -> NDArray[np.float64]:
         """One score for each signature; higher means more genuine."""
         queries = signature_list(signatures, "signatures")
-        judged = [index for index, query in enumerate(queries) if triviality(query) is None]
+        judged = [index for index, query in enumerate(queries) if not self.objection(query)]
         scores = np.full(len(queries), self.lowest_score, np.float64)
         if judged:
             matched = np.asarray(self.match([queries[index] for index in judged]), np.float64)
@@ -67,19 +76,18 @@ class Template(ABC):
         require_signature(signature, "the query")
         score = float(self.scores([signature])[0])
         accepted = bool(self.accepts(score))
-        if accepted:
-            reason = "the signature matches the references"
-        elif mark := triviality(signature):
-            reason = f"{mark} is too simple to be a signature"
-        else:
-            reason = "the signature differs too much from the references"
+        reason = "the signature matches the references"
+        if not accepted:
+            differs = "the signature differs too much from the references"
+            reason = self.objection(signature) or differs
         return Verdict(accepted, score, float(self.threshold), reason, self.channels(signature))
 
 
 class Method(Protocol):
     """A way of verifying signatures.
 
-    It may also have `fitted_on`, the names of the corpora that shaped its weights or settings.
+    It may also have `fitted_on`, the names of the corpora that shaped its weights or settings,
+    and `calibrated`, true if its scores are log10 likelihood ratios.
     """
 
     @property

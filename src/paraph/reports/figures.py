@@ -9,6 +9,7 @@ _MEASURES = (
     "Per-writer EER",
     "False accepts at the threshold",
     "False rejects at the threshold",
+    "Cllr",
     "Forgery trials",
     "Genuine trials",
 )
@@ -53,13 +54,14 @@ def left_out(evaluation: Evaluation) -> list[str]:
 
 
 def _column(rates: ErrorRates | None, forged: int, genuine: int) -> list[str]:
-    figures = ["-"] * 4
+    figures = ["-"] * 5
     if rates is not None:
         figures = [
             _percent(rates.global_eer_percent, rates.global_eer_interval),
             _percent(rates.per_writer_eer_percent, rates.per_writer_eer_interval),
             _percent(rates.false_accept_percent),
             _percent(rates.false_reject_percent),
+            "-" if rates.cllr is None else f"{rates.cllr:.3f}",
         ]
     return [*figures, f"{forged:,}", f"{genuine:,}"]
 

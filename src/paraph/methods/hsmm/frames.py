@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraph.ink.channels import Channels
+from paraph.ink.courses import RATE
 from paraph.ink.filters import DIFFERENCE, VELOCITY, filtered
-from paraph.ink.resampling import RATE, Samples
+from paraph.ink.resampling import Samples
 from paraph.signature import Trajectory
 
 _Floats = NDArray[np.float64]
@@ -52,7 +53,7 @@ def to_frames(signature: Trajectory, channels: Channels, *, virtual_strokes: boo
     if channels.pressure:
         features["pressure"] = means(samples.pressure) / unit(samples.pressure)
     if channels.tilt:
-        east, north = map(means, samples.tilt)
+        east, north = means(samples.tilt.real), means(samples.tilt.imag)
         features["azimuth"] = np.arctan2(north, east)
         features["altitude"] = np.arccos(np.minimum(np.hypot(east, north), 1))
     return Frames(features, len(contact) / RATE)

@@ -75,7 +75,7 @@ def represent(signature: Trajectory, channels: Channels) -> Representation:
         usual = np.abs(pressure[samples.ink]).mean() or 1.0
         parts["pressure"] = [filtered(pressure / usual, SMOOTHING) + level(usual)]
     if channels.tilt:
-        parts["tilt"] = list(samples.tilt)
+        parts["tilt"] = [samples.tilt.real, samples.tilt.imag]
     return Representation(
         {
             name: _UNITS[name] * np.transpose(signals)[samples.ink]

@@ -1,0 +1,103 @@
+"""A small network that describes each frame by the 90 ms of movement around it."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from paraph.compiling import inlined, kernel
+from paraph.dtw.lanes import LANES, add_product, load, splat, store, where
+from paraph.ink.motion import STRIDE, Points
+
+Singles = NDArray[np.float32]
+
+_SPAN, _SIGNALS = 9, 4
+INPUTS, HIDDEN, OUTPUTS = _SPAN * _SIGNALS, 128, 32
+# What aligning two descriptions costs for each repeated frame.
+PENALTY = 0.05
+# Against a mean speed of 1. Below these, direction and speed are mostly noise.
+_SLOW_FOR_DIRECTION, _SLOW_FOR_SPEED = 0.1, 0.15
+
+
+class Activations(NamedTuple):
+    """`described` has rows of length 1, and `gain` is what made them so."""
+
+    hidden: Singles
+    gain: Singles
+    described: Singles
+
+
+class Descriptor(NamedTuple):
+    """One hidden layer of rectified units."""
+
+    first: Singles
+    first_bias: Singles
+    second: Singles
+    second_bias: Singles
+
+    def run(self, inputs: Singles) -> Activations:
+        return Activations(*_run(inputs, *self))
+
+
+@kernel
+def _run(
+    inputs: Singles, first: Singles, first_bias: Singles, second: Singles, second_bias: Singles
+) -> tuple[Singles, Singles, Singles]:
+    hidden = _layer(inputs, first, first_bias, 0.0)
+    outputs = _layer(hidden, second, second_bias, -np.inf)
+    gain = np.empty((len(inputs), 1), np.float32)
+    for frame in range(len(inputs)):
+        total = np.float32(1e-6)
+        for k in range(OUTPUTS):
+            total += outputs[frame, k] ** 2
+        gain[frame, 0] = scale = np.float32(1 / np.sqrt(total))
+        for k in range(OUTPUTS):
+            outputs[frame, k] *= scale
+    return hidden, gain, outputs
+
+
+@inlined
+def _layer(inputs: Singles, weights: Singles, bias: Singles, least: float) -> Singles:
+    """`maximum(inputs @ weights + bias, least)`, two rows by two vectors at a time.
+
+    BLAS would start threads for this, which stall for milliseconds when the cores are busy.
+    """
+    rows, width = len(inputs), len(bias)
+    outputs, floor = np.empty((rows, width), np.float32), splat(np.float32(least))
+    for upper in range(0, rows, 2):
+        lower = min(upper + 1, rows - 1)
+        for column in range(0, width, 2 * LANES):
+            a = c = load(bias, column)
+            b = d = load(bias, column + LANES)
+            for k in range(len(weights)):
+                left = load(weights, k * width + column)
+                right = load(weights, k * width + column + LANES)
+                above, below = splat(inputs[upper, k]), splat(inputs[lower, k])
+                a, b = add_product(a, above, left), add_product(b, above, right)
+                c, d = add_product(c, below, left), add_product(d, below, right)
+            for row, offset, total in (
+                (upper, 0, a),
+                (upper, LANES, b),
+                (lower, 0, c),
+                (lower, LANES, d),
+            ):
+                store(outputs, row * width + column + offset, where(total < floor, floor, total))
+    return outputs
+
+
+@kernel
+def windows(velocity: Points, contact: NDArray[np.float64]) -> Singles:
+    """The network's inputs, as [frame, sample and signal]: direction, log speed and lift."""
+    signals = np.zeros((len(velocity) + _SPAN) * _SIGNALS, np.float32)
+    for i in range(len(velocity)):
+        vx, vy = velocity[i].real, velocity[i].imag
+        speed, at = np.sqrt(vx * vx + vy * vy), (i + _SPAN // 2) * _SIGNALS
+        signals[at] = 1.5 * vx / (speed + _SLOW_FOR_DIRECTION)
+        signals[at + 1] = 1.5 * vy / (speed + _SLOW_FOR_DIRECTION)
+        signals[at + 2] = 1.5 * np.log(speed + _SLOW_FOR_SPEED)
+        signals[at + 3] = 2 * (1 - contact[i])
+    inputs = np.empty((-(-len(velocity) // STRIDE), INPUTS), np.float32)
+    for frame in range(len(inputs)):
+        for k in range(INPUTS):
+            inputs[frame, k] = signals[frame * STRIDE * _SIGNALS + k]
+    return inputs

@@ -1,0 +1,63 @@
+"""The writers whom training learns from, as recorded and as a browser would record them."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from paraph.evaluation.corpus import Corpus
+from paraph.ink.channels import channels_of
+from paraph.ink.degrading import as_in_browser, resampled
+from paraph.ink.triviality import triviality
+from paraph.signature import Trajectory
+
+LEAST_GENUINE = 6
+# A corpus weighs as the root of its writers, so that none dominates, and a small one as this size.
+_SMALL_CORPUS = 20
+_BROWSER_WEIGHT = 0.35
+_SHARE_AT_LOW_RATE, _LOW_RATES = 0.3, (50, 75)
+
+
+class Subject(NamedTuple):
+    """A writer with `LEAST_GENUINE` signatures and a forgery, and their weight among all."""
+
+    genuine: Sequence[Trajectory]
+    forged: Sequence[Trajectory]
+    weight: float
+
+
+def subjects_of(corpus: Corpus) -> list[Subject]:
+    writers = [(_substantial(each.genuine), _substantial(each.forged)) for each in corpus.writers]
+    usable = [
+        (genuine, forged) for genuine, forged in writers if forged and len(genuine) >= LEAST_GENUINE
+    ]
+    return [Subject(*writer, max(len(usable), _SMALL_CORPUS) ** -0.5) for writer in usable]
+
+
+def at_mixed_rates(subject: Subject, random: np.random.Generator) -> Subject:
+    """With some signatures at a low rate, as when a signer moves between devices."""
+
+    def sampled(signature: Trajectory) -> Trajectory:
+        if random.random() >= _SHARE_AT_LOW_RATE or not channels_of(signature).time:
+            return signature
+        coarse = resampled(signature, random.uniform(*_LOW_RATES), random.random())
+        return signature if triviality(coarse) else coarse
+
+    genuine, forged, weight = subject
+    return Subject(list(map(sampled, genuine)), list(map(sampled, forged)), weight)
+
+
+def _substantial(signatures: Iterable[Trajectory]) -> list[Trajectory]:
+    return [signature for signature in signatures if not triviality(signature)]
+
+
+def in_browser(subjects: Sequence[Subject], random: np.random.Generator) -> list[Subject]:
+    degraded = []
+    for *kinds, weight in subjects:
+        genuine, forged = (
+            _substantial(as_in_browser(each, random) for each in kind if channels_of(each).time)
+            for kind in kinds
+        )
+        if forged and len(genuine) >= LEAST_GENUINE:
+            degraded.append(Subject(genuine, forged, weight * _BROWSER_WEIGHT))
+    return degraded

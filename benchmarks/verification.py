@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -15,10 +16,13 @@ from timing import CORPORA, heading, load, race
 import paraph
 from paraph.ink.time_functions import time_functions
 
+_MOST_CALLS = 2000
 
-def library(name: str, folder: Path) -> list[Path]:
-    """Time one writer's sixth signature against their first five, and give those files."""
-    *references, query = load(name).writers[0].genuine[:6]
+
+def library(name: str, points: int, folder: Path) -> list[Path]:
+    """Time a sixth signature of about so many points against the first five; give their files."""
+    sixes = [writer.genuine[:6] for writer in load(name).writers if writer.forged]
+    *references, query = min(sixes, key=lambda six: abs(np.mean(list(map(len, six))) - points))
     with zipfile.ZipFile(CORPORA / f"{name}.zip") as archive:
         files = [Path(archive.extract(each.source, folder)) for each in (query, *references)]
     template = paraph.enroll(references)
@@ -26,16 +30,21 @@ def library(name: str, folder: Path) -> list[Path]:
     known = [time_functions(reference).copy() for reference in references]
 
     def on_dtaidistance() -> list[float]:
-        signals = time_functions(copy.copy(query)).copy()
+        signals = time_functions(next(theirs)).copy()
         return [dtw_ndim.distance_fast(signals, reference) for reference in known]
 
-    # paraph remembers a signature's time functions, so each call gets a fresh copy.
+    # paraph remembers what it derives from a signature, so each call gets a fresh copy. They are
+    # made beforehand for the two rivals, as copying is no part of either.
+    def fresh() -> Iterator[paraph.Trajectory]:
+        return iter([copy.copy(query) for _ in range(_MOST_CALLS)])
+
+    ours, theirs = fresh(), fresh()
     times = race(
         {
             "read": partial(paraph.read, files[0]),
             "loadtxt": partial(np.loadtxt, files[0], skiprows=1),
             "enroll": lambda: paraph.enroll(map(copy.copy, references)),
-            "verify": lambda: template.verify(copy.copy(query)),
+            "verify": lambda: template.verify(next(ours)),
             "peer": on_dtaidistance,
         }
     )
@@ -45,6 +54,23 @@ def library(name: str, folder: Path) -> list[Path]:
         + f"{times['loadtxt'] / times['read']:18.1f}x{times['peer'] / times['verify']:23.1f}x"
     )
     return files
+
+
+def other_methods() -> None:
+    writer = load("svc2004-task2").writers[1]
+    *references, query = writer.genuine[:6]
+    heading(f"Every method, five references and five forgeries, {len(query)} points")
+    print(f"{'':<24}{'enroll, ms':>11}{'verify, ms':>11}")
+    for method in ("default", "dtw", "kernel-fusion", "hsmm"):
+
+        def enroll(method: str = method) -> paraph.Template:
+            known, forged = (map(copy.copy, each) for each in (references, writer.forged[:5]))
+            return paraph.enroll(known, method=method, forgeries=forged)
+
+        verify = enroll().verify
+        verify(query)
+        times = race({"enroll": enroll, "verify": lambda verify=verify: verify(copy.copy(query))})
+        print(f"{method:<24}" + "".join(f"{time * 1e3:11.2f}" for time in times.values()))
 
 
 def command(label: str, *arguments: object) -> None:
@@ -66,7 +92,10 @@ def main() -> None:
             f"{'':<24}{'points':>7}{'read, ms':>11}{'enroll, ms':>11}{'verify, ms':>11}"
             f"{'read vs loadtxt':>19}{'verify vs dtaidistance':>24}"
         )
-        files = {name: library(name, Path(folder)) for name in names}
+        library(names[0], 90, Path(folder))
+        sizes = zip(names, (200, 1000, 3000), strict=True)
+        files = {name: library(name, points, Path(folder)) for name, points in sizes}
+        other_methods()
 
         heading("Command line, whole process")
         command("--help", "--help")

@@ -1,0 +1,37 @@
+"""Changes to a signature that a device or a user might make."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from paraph import Trajectory
+from paraph.ink.degrading import sampled_at
+
+
+def turned(signature: Trajectory, degrees: float) -> Trajectory:
+    places = (signature.x + 1j * signature.y) * np.exp(1j * np.radians(degrees))
+    return replace(signature, x=places.real, y=places.imag)
+
+
+def resampled_by_stroke(signature: Trajectory, rate: float) -> Trajectory:
+    """As a device would: it also reports where each stroke begins and ends."""
+    inked, t = np.flatnonzero(signature.pen_down), np.maximum.accumulate(signature.t)
+    at, down = [], []
+    for stroke in np.split(inked, np.flatnonzero(np.diff(inked) > 1) + 1):
+        begin, end = t[stroke[[0, -1]]]
+        own = [*np.arange(begin, end, 1 / rate), end]
+        at += [begin, *own]
+        down += [False] + [True] * len(own)
+    return sampled_at(signature, np.array(at), np.array(down))
+
+
+def without(signature: Trajectory, *names: str) -> Trajectory:
+    return replace(signature, **dict.fromkeys(names))
+
+
+def noised_copy(signature: Trajectory, share: float, random: np.random.Generator) -> Trajectory:
+    """Shifted and scaled, with noise of this share of its width on each point."""
+    x, y = np.array([signature.x, signature.y]) + random.normal(
+        0, share * np.ptp(signature.x), (2, len(signature))
+    )
+    return replace(signature, x=1.1 * x + 300, y=1.1 * y - 200)

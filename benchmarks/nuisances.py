@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from paraph import Trajectory
-from paraph.ink.degrading import sampled_at
+from paraph.ink.degrading import sampled_at, strokes
 
 
 def turned(signature: Trajectory, degrees: float) -> Trajectory:
@@ -15,9 +15,9 @@ def turned(signature: Trajectory, degrees: float) -> Trajectory:
 
 def resampled_by_stroke(signature: Trajectory, rate: float) -> Trajectory:
     """As a device would: it also reports where each stroke begins and ends."""
-    inked, t = np.flatnonzero(signature.pen_down), np.maximum.accumulate(signature.t)
+    t = np.maximum.accumulate(signature.t)
     at, down = [], []
-    for stroke in np.split(inked, np.flatnonzero(np.diff(inked) > 1) + 1):
+    for stroke in strokes(signature):
         begin, end = t[stroke[[0, -1]]]
         own = [*np.arange(begin, end, 1 / rate), end]
         at += [begin, *own]

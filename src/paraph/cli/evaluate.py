@@ -45,8 +45,12 @@ def evaluate(
 
     check_targets([corpus], [path for path in (scores, report) if path is not None])
     with progress_bar() as progress:
+        # Given a path, `evaluate` checks the method and protocol before the long read.
+        source: paraph.Corpus | Path = corpus
+        if device is not None:
+            source = paraph.read_corpus(corpus, device=device, progress=progress)
         evaluation = paraph.evaluate(
-            paraph.read_corpus(corpus, device=device, progress=progress),
+            source,
             method=method,
             protocol=protocol,
             seed=seed,

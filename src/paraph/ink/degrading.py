@@ -15,6 +15,12 @@ _WIDTH, _HEIGHT = 400, 200
 _THROTTLE, _LEAST_DISTANCE = 0.016, 5
 
 
+def strokes(signature: Trajectory) -> list[NDArray[np.intp]]:
+    """The points of each stroke."""
+    inked = np.flatnonzero(signature.pen_down)
+    return np.split(inked, np.flatnonzero(np.diff(inked) > 1) + 1)
+
+
 def resampled(signature: Trajectory, rate: float, phase: float = 0.0) -> Trajectory:
     """At `rate` Hz by straight lines, from `phase` of a step on. The signature must have times.
 
@@ -44,13 +50,13 @@ def as_in_browser(signature: Trajectory, random: np.random.Generator) -> Traject
     The signature must have times, and be no trivial mark.
     """
     assert signature.t is not None
-    inked = np.flatnonzero(signature.pen_down)
+    inked = signature.pen_down
     t = np.maximum.accumulate(signature.t - signature.t[0])
     places = signature.x + 1j * signature.y
     places /= max(np.ptp(places[inked].real) / _WIDTH, np.ptp(places[inked].imag) / _HEIGHT)
 
     rows: list[tuple[float, float, float, bool]] = []
-    for stroke in np.split(inked, np.flatnonzero(np.diff(inked) > 1) + 1):
+    for stroke in strokes(signature):
         begin, end = t[stroke[[0, -1]]]
         frames = np.hstack([begin, np.arange(begin + random.uniform(0, _FRAME), end, _FRAME), end])
         seen = np.interp(frames, t[stroke], places[stroke]).round().tolist()

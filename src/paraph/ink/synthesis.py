@@ -8,12 +8,11 @@ slower and has the forger's own rhythm, pressure and grip.
 
 import math
 from dataclasses import dataclass, replace
-from numbers import Integral
 
 import numpy as np
 from numpy.typing import NDArray
 
-from paraph.errors import ArgumentError
+from paraph.errors import require_whole
 from paraph.signature import Trajectory
 
 _Floats = NDArray[np.float64]
@@ -62,8 +61,8 @@ class SyntheticSigner:
         return _perform(plan, random)
 
     def _random(self, kind: int, number: int) -> np.random.Generator:
-        if not all(isinstance(value, Integral) and value >= 0 for value in (self.seed, number)):
-            raise ArgumentError("a seed or a signature's number must be a whole number from 0 up")
+        require_whole("seed", self.seed)
+        require_whole("a signature's number", number)
         return np.random.default_rng([self.seed, kind, number])
 
 

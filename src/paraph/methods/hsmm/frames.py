@@ -53,7 +53,8 @@ def to_frames(signature: Trajectory, channels: Channels, *, virtual_strokes: boo
     if channels.pressure:
         features["pressure"] = means(samples.pressure) / unit(samples.pressure)
     if channels.tilt:
-        east, north = means(samples.tilt.real), means(samples.tilt.imag)
+        tilt = samples.tilt
+        east, north = means(tilt.real), means(tilt.imag)
         features["azimuth"] = np.arctan2(north, east)
         features["altitude"] = np.arccos(np.minimum(np.hypot(east, north), 1))
     return Frames(features, len(contact) / RATE)

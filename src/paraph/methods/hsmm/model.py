@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from numbers import Integral, Real
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from paraph.errors import ArgumentError
+from paraph.errors import ArgumentError, require_whole
 from paraph.ink.channels import Channels
 from paraph.methods.hsmm.chain import (
     Chain,
@@ -58,9 +58,9 @@ class Setting:
     time_weight: float = 4.0
 
     def __post_init__(self) -> None:
+        for name in ("states", "longest_duration", "iterations"):
+            require_whole(name, getattr(self, name))
         states, longest = self.states, self.longest_duration
-        if not all(isinstance(n, Integral) and n >= 0 for n in (states, longest, self.iterations)):
-            raise ArgumentError("states, longest_duration and iterations must be whole numbers")
         if not max(states, longest) <= FRAMES <= states * longest:
             raise ArgumentError(f"{states} states of 1 to {longest} frames cannot make {FRAMES}")
         weights = self.weights or {}

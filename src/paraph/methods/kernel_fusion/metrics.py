@@ -75,7 +75,8 @@ def represent(signature: Trajectory, channels: Channels) -> Representation:
         usual = np.abs(pressure[samples.ink]).mean() or 1.0
         parts["pressure"] = [filtered(pressure / usual, SMOOTHING) + level(usual)]
     if channels.tilt:
-        parts["tilt"] = [samples.tilt.real, samples.tilt.imag]
+        tilt = samples.tilt
+        parts["tilt"] = [tilt.real, tilt.imag]
     return Representation(
         {
             name: _UNITS[name] * np.transpose(signals)[samples.ink]

@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from functools import cache
@@ -13,6 +14,17 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session", autouse=True)
+def away_from_the_users_store(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("PARAPH_KEY", "PARAPH_API_KEY", "PARAPH_KEY_FILE"):
+            patch.delenv(name, raising=False)
+        folder = tmp_path_factory.mktemp("data")
+        patch.setenv("XDG_DATA_HOME", str(folder))
+        patch.setenv("PARAPH_STORE", str(folder / "signers.db"))
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -73,6 +85,9 @@ def run():
 
     def command(*arguments, **options):
         words = [sys.executable, "-m", "paraph", *map(str, arguments)]
-        return subprocess.run(words, capture_output=True, text=True, timeout=300, **options)
+        finished = subprocess.run(words, capture_output=True, text=True, timeout=300, **options)
+        # Whether a command has to compile depends on the tests before it.
+        finished.stderr = re.sub(r"Compiling for this.*\n", "", finished.stderr)
+        return finished
 
     return command

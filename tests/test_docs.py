@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from paraph.formats.paraph_json import loads
+import paraph
 
 
 def blocks(page, language):
@@ -31,7 +31,9 @@ def test_python_examples_run(root, page):
 
 
 def test_the_json_example_opens(root):
-    assert loads(blocks(root / "docs/formats.md", "json")[0]).device == "front-desk-pad"
+    assert (
+        paraph.read(blocks(root / "docs/formats.md", "json")[0].encode()).device == "front-desk-pad"
+    )
 
 
 def test_example_scripts_run(root, tmp_path):

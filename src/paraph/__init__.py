@@ -12,11 +12,17 @@ from typing import TYPE_CHECKING
 
 from paraph.errors import (
     ArgumentError,
+    ClusterError,
+    ConflictError,
     CorpusError,
     EnrolmentError,
     FileError,
+    LockedOutError,
+    MissingExtraError,
     ParaphError,
     SignatureError,
+    StoreError,
+    UnknownSignerError,
 )
 
 if TYPE_CHECKING:
@@ -26,36 +32,58 @@ if TYPE_CHECKING:
     from paraph.ink.synthesis import SyntheticSigner
     from paraph.methods import Method, Template, Verdict, enroll
     from paraph.methods.default import PenModel
+    from paraph.methods.explanation import Explanation
     from paraph.methods.hsmm import Hsmm
     from paraph.methods.kernel_fusion import KernelFusion
-    from paraph.signature import Trajectory
-    from paraph.training.pen_model import train
+    from paraph.methods.shape.model import ScanModel
+    from paraph.reports.converting import convert
+    from paraph.reports.explanation import explanation_page
+    from paraph.signature import Scan, Trajectory
+    from paraph.store import Store
+    from paraph.store.batch import verify_batch
+    from paraph.store.transfer import export_signers, import_signers
+    from paraph.training.models import train
 
 __version__ = "0.1.0"
 __all__ = [
     "ArgumentError",
+    "ClusterError",
+    "ConflictError",
     "Corpus",
     "CorpusError",
     "EnrolmentError",
     "Evaluation",
+    "Explanation",
     "FileError",
     "Hsmm",
     "KernelFusion",
+    "LockedOutError",
     "Method",
+    "MissingExtraError",
     "ParaphError",
     "PenModel",
+    "Scan",
+    "ScanModel",
     "SignatureError",
+    "Store",
+    "StoreError",
     "SyntheticSigner",
     "Template",
     "Trajectory",
+    "UnknownSignerError",
     "Verdict",
     "Writer",
+    "convert",
     "dtw",
     "enroll",
     "evaluate",
+    "explanation_page",
+    "export_signers",
+    "import_signers",
     "read",
     "read_corpus",
     "train",
+    "verify_batch",
     "write",
 ]
 
@@ -66,10 +94,17 @@ _HOMES = {
     "ink.synthesis": ("SyntheticSigner",),
     "methods": ("Method", "Template", "Verdict", "enroll"),
     "methods.default": ("PenModel",),
+    "methods.explanation": ("Explanation",),
     "methods.hsmm": ("Hsmm",),
     "methods.kernel_fusion": ("KernelFusion",),
-    "signature": ("Trajectory",),
-    "training.pen_model": ("train",),
+    "methods.shape.model": ("ScanModel",),
+    "reports.converting": ("convert",),
+    "reports.explanation": ("explanation_page",),
+    "signature": ("Scan", "Trajectory"),
+    "store": ("Store",),
+    "store.batch": ("verify_batch",),
+    "store.transfer": ("export_signers", "import_signers"),
+    "training.models": ("train",),
 }
 
 if not TYPE_CHECKING:  # type checkers would let any misspelt name through

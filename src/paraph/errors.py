@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from numbers import Integral
+from types import ModuleType
+from typing import Any
 
 
 class ParaphError(Exception):
@@ -16,6 +19,10 @@ class ParaphError(Exception):
         self.cause = cause
         self.source = source
         self.line = line
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Subclasses take other arguments than they keep, so `__init__` is not run again.
+        return type(self).__new__, (type(self), *self.args), vars(self)
 
     def __str__(self) -> str:
         line = None if self.line is None else f"line {self.line}"
@@ -33,8 +40,15 @@ class SignatureError(ParaphError, ValueError):
     `channel` names the array at fault and `point` is the index in it, where known.
     """
 
-    def __init__(self, cause: str, *, channel: str | None = None, point: int | None = None) -> None:
-        super().__init__(cause)
+    def __init__(
+        self,
+        cause: str,
+        *,
+        source: str | None = None,
+        channel: str | None = None,
+        point: int | None = None,
+    ) -> None:
+        super().__init__(cause, source=source)
         self.channel = channel
         self.point = point
 
@@ -51,13 +65,59 @@ class ArgumentError(ParaphError, ValueError):
     """An argument is of the wrong kind or out of range."""
 
 
+class StoreError(ParaphError):
+    """The store cannot be opened, read or written, or its key is missing or wrong."""
+
+
+class UnknownSignerError(ParaphError, LookupError):
+    """No signer has this id."""
+
+    def __init__(self, signer: str) -> None:
+        super().__init__("is not enrolled", source=f"signer {signer}")
+
+
+class ConflictError(ParaphError):
+    """A signer exists already, or an idempotency key was used for another request."""
+
+
+class LockedOutError(ParaphError):
+    """The signer was rejected too often. `retry_after` has the seconds to wait."""
+
+    def __init__(self, signer: str, retry_after: int) -> None:
+        cause = f"was rejected too many times in a row; try again in {retry_after} seconds"
+        super().__init__(cause, source=f"signer {signer}")
+        self.retry_after = retry_after
+
+
+class ClusterError(ParaphError):
+    """The Dask cluster cannot be reached, or cannot do the work."""
+
+
+class MissingExtraError(ParaphError):
+    """The job needs one of paraph's extras. The message gives the command that installs it."""
+
+
+def import_extra(module: str, extra: str, job: str) -> ModuleType:
+    try:
+        return import_module(module)
+    except ModuleNotFoundError:
+        raise MissingExtraError(
+            f"{job} needs an extra; in paraph's folder, run: pip install '.[{extra}]'"
+        ) from None
+
+
+def option(name: str) -> str:
+    """An option as both the library and the command line spell it."""
+    return f"`{name}` (--{name.replace('_', '-')})"
+
+
 def require_whole(name: str, value: object, least: int = 0) -> None:
     if not (isinstance(value, Integral) and int(value) >= least):
         raise ArgumentError(f"{name} must be a whole number from {least} up, not {value!r}")
 
 
 @contextmanager
-def file_errors(source: str) -> Iterator[None]:
+def file_errors(source: str | None) -> Iterator[None]:
     """Put the file's name on errors raised inside, the operating system's included."""
     try:
         yield

@@ -1,9 +1,17 @@
 """Sizes past which input is refused. Each lies well above real use."""
 
 MAX_FILE_BYTES = 32 * 2**20
+MAX_IMAGE_BYTES = 64 * 2**20
+# An A4 page at 600 dpi has 35 million.
+MAX_PIXELS = 64_000_000
 MAX_POINTS = 200_000
+MAX_NESTING = 100
 MAX_SECONDS = 600
 MAX_REFERENCES = 200
+MAX_NAME_LENGTH = 200
+MAX_BODY_BYTES = 32 * 2**20
+# One signer with all their references, in an export.
+MAX_EXPORT_LINE_BYTES = 2**30
 # Forgeries and other people's signatures in one enrolment. Kernel fusion compares every pair.
 MAX_COUNTEREXAMPLES = 2000
 MAX_CORPUS_BYTES = 4 * 2**30

@@ -1,5 +1,4 @@
 import contextlib
-import io
 import math
 
 import pytest
@@ -7,7 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import paraph
-from paraph.formats import parse
 from paraph.formats.paraph_json import dumps
 from paraph.limits import MAX_FILE_BYTES, MAX_POINTS
 
@@ -16,7 +14,7 @@ from paraph.limits import MAX_FILE_BYTES, MAX_POINTS
     ("content", "cause"),
     [
         (None, "no such file"),
-        (b"\x89PNG\r\n", "not UTF-8"),
+        (b"\xff\xfex\0", "nor UTF-8"),
         (b" " * (MAX_FILE_BYTES + 1), "limit of 32 MiB"),
         (b"1 2 3\n" * 3 * MAX_POINTS, "limit of 200,000 points"),
         (b'{"x": [' + b"1," * 10 * MAX_POINTS, "limit of 200,000 points"),
@@ -85,5 +83,5 @@ def test_damaged_files_give_a_finite_score_or_a_paraph_error(references, text, e
     for place, length, piece in edits:
         text = text[:place] + piece + text[place + length :]
     with contextlib.suppress(paraph.ParaphError):
-        signature = parse(io.BytesIO(text.encode()), "damaged")
+        signature = paraph.read(text.encode())
         assert math.isfinite(paraph.enroll(references[:1]).verify(signature).score)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import paraph
-from paraph.formats.paraph_json import dumps, loads
+from paraph.formats.paraph_json import dumps
 from paraph.signature import CHANNELS
 
 # Files like this one are in users' hands: it must open in every later release.
@@ -23,6 +23,10 @@ VERSION_1 = """{
   "altitude": [50, 51, 52],
   "pen_down": [true, false, true]
 }"""
+
+
+def loads(text):
+    return paraph.read(text.encode())
 
 
 def test_version_1_opens_whole():

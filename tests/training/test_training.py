@@ -3,10 +3,9 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 import paraph
-from paraph.methods.default.calibration import CASES
 from paraph.methods.default.descriptor import INPUTS
-from paraph.methods.default.evidence import TERMS, terms_of
-from paraph.training.calibration import regress
+from paraph.methods.default.evidence import CASES, TERMS, terms_of
+from paraph.training.calibration import regress_terms
 from paraph.training.descriptor import FORGED, GENUINE, loss_and_gradient, untrained
 from paraph.training.episodes import Trials
 
@@ -35,7 +34,7 @@ def test_the_regression_equals_scikit_learns_and_ignores_absent_channels():
         evidence[:, terms], genuine
     )
     for allowed in (terms, terms | ~terms_of(CASES[0])):
-        found = regress(trials, allowed, ridge=0) * np.log(10)
+        found = regress_terms(trials, allowed, ridge=0) * np.log(10)
         np.testing.assert_allclose(found[:-1][terms], peer.coef_[0], atol=1e-3)
         assert not found[:-1][~terms_of(CASES[0])].any()
 

@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from paraph.errors import CorpusError, FileError, file_errors
-from paraph.formats import parse
+from paraph.formats.hints import Hints
+from paraph.formats.reading import content, parse
+from paraph.formats.recognition import is_image
 from paraph.limits import MAX_CORPUS_BYTES
-from paraph.signature import Trajectory
+from paraph.signature import Signature
 
 # What file managers leave behind, besides names that start with a dot.
 _LITTER = {"__macosx", "thumbs.db", "desktop.ini"}
@@ -25,13 +27,19 @@ class Archive(NamedTuple):
     paths: list[str]
     open: Callable[[str], IO[bytes]]
 
-    def read(self, path: str) -> Trajectory:
+    def read(self, path: str, hints: Hints) -> Signature:
         with file_errors(path):
             try:
                 with self.open(path) as stream:
-                    return parse(stream, path)
+                    data = content(stream)
             except _ZIP_DAMAGE:
                 raise FileError("the zip is damaged here") from None
+        signature = parse(data, path, hints)
+        if is_image(data):
+            from paraph.formats.images import PackedScan
+
+            return PackedScan(data, path, hints)
+        return signature
 
 
 @contextmanager

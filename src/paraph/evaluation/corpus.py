@@ -1,15 +1,17 @@
 """Writers with their genuine and forged signatures."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from paraph.errors import CorpusError, ParaphError, file_errors
 from paraph.evaluation.archive import open_archive
 from paraph.evaluation.layouts import label_files
 from paraph.formats.files import PathLike, as_path
-from paraph.signature import Trajectory, on_device
+from paraph.formats.hints import Hints
+from paraph.signature import Signature
 
 # Called with the stage's name, the steps done and the steps in all.
 Progress = Callable[[str, int, int], None]
@@ -28,8 +30,8 @@ class Writer:
     """`genuine` is in the order of writing, and `forged` holds skilled forgeries."""
 
     name: str
-    genuine: Sequence[Trajectory]
-    forged: Sequence[Trajectory] = ()
+    genuine: Sequence[Any]
+    forged: Sequence[Any] = ()
 
 
 @dataclass(frozen=True)
@@ -41,24 +43,26 @@ class Corpus:
     unreadable: Sequence[Failure] = ()
     ignored: Sequence[str] = ()
 
+    def signatures(self) -> Iterator[Signature]:
+        for writer in self.writers:
+            yield from (*writer.genuine, *writer.forged)
 
-def read_corpus(
-    path: PathLike, *, device: str | None = None, progress: Progress | None = None
-) -> Corpus:
+
+def read_corpus(path: PathLike, *, progress: Progress | None = None, **hints: Any) -> Corpus:
     """Read a zip or a folder: a public corpus, or `WRITER/genuine/*` and `WRITER/forged/*`.
 
     A file that cannot be read is listed in `unreadable`, and the rest are still read.
-    `device` names what captured all of them, in place of any name in the files.
+    The keywords of `read`, such as `device`, apply to every file.
     """
-    root = as_path(path)
-    signatures: dict[str, dict[bool, list[Trajectory]]] = defaultdict(lambda: {True: [], False: []})
+    root, given = as_path(path), Hints(**hints)
+    signatures: dict[str, dict[bool, list[Signature]]] = defaultdict(lambda: {True: [], False: []})
     unreadable = []
     with file_errors(str(path)), open_archive(root) as archive:
         layout, labels = label_files(archive.paths)
         for done, (member, label) in enumerate(labels.items(), 1):
             kind = signatures[label.writer][label.genuine]
             try:
-                kind.append(on_device(archive.read(member), device))
+                kind.append(archive.read(member, given))
             except ParaphError as error:
                 error.source = None
                 unreadable.append(Failure(member, str(error)))
@@ -78,6 +82,8 @@ def _name(layout: str, writers: list[Writer], root: Path) -> str:
     if layout == "folders":
         return root.resolve().name if root.is_dir() else root.stem
     if layout == "svc2004":
-        task2 = any(each.pressure is not None for writer in writers for each in writer.genuine)
+        task2 = any(
+            getattr(each, "pressure", None) is not None for w in writers for each in w.genuine
+        )
         return "svc2004-task2" if task2 else "svc2004-task1"
     return layout

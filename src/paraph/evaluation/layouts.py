@@ -25,6 +25,11 @@ def _svc2004(found: re.Match[str]) -> Label:
     return Label(found[1], int(found[2]) <= 20)
 
 
+def _sigcomp2009(found: re.Match[str]) -> Label:
+    return Label(found[2], found[1] == found[2])
+
+
+_IMAGE = r"\.(?:png|jpe?g|tiff?|bmp|webp)"
 # The first layout that fits a file counts, so published files may lie in a user's own folders.
 _LAYOUTS = (
     _Layout(
@@ -38,7 +43,13 @@ _LAYOUTS = (
     _Layout(
         "sigcomp2009-online",
         r"(?:.*/)?NFI-(\d{3})\d{2}(\d{3})\.hwr",
-        lambda found: Label(found[2], found[1] == found[2]),
+        _sigcomp2009,
+    ),
+    _Layout("sigcomp2009-offline", rf"(?:.*/)?NFI-(\d{{3}})\d\d(\d{{3}}){_IMAGE}", _sigcomp2009),
+    _Layout(
+        "cedar",
+        rf"(?:.*/)?(original|forgeries)_(\d+)_\d+{_IMAGE}",
+        lambda found: Label(found[2], found[1].lower() == "original"),
     ),
     _Layout(
         "sigwicomp2013-japanese",
@@ -60,7 +71,7 @@ def label_files(paths: Iterable[str]) -> tuple[str, dict[str, Label]]:
     if not fitting:
         raise CorpusError(
             "no signatures in a known layout; expected WRITER/genuine/* and WRITER/forged/*, or "
-            "the pen data of SVC2004, SigComp2009 or SigWiComp2013 as published"
+            "SVC2004, SigComp2009, SigWiComp2013 or CEDAR as published"
         )
     if len(fitting) > 1:
         examples = " and ".join(next(iter(labels)) for labels in fitting.values())

@@ -13,7 +13,9 @@ from paraph.evaluation.trials import Trial
 from paraph.formats.files import PathLike
 from paraph.ink.triviality import triviality
 from paraph.methods import Method, Template, enroll, find_method
-from paraph.signature import Trajectory
+from paraph.methods.enrolment import is_built_in, settle_method
+from paraph.parallel import spread
+from paraph.signature import Signature
 
 
 def evaluate(
@@ -24,6 +26,9 @@ def evaluate(
     seed: int = 0,
     threshold: float | None = None,
     false_accept_rate: float | None = None,
+    shape_only: bool = False,
+    scheduler: str | None = None,
+    workers: int | None = None,
     progress: Progress | None = None,
 ) -> Evaluation:
     """Measure a method's error rates on a corpus, given as a `Corpus`, a zip or a folder.
@@ -32,7 +37,9 @@ def evaluate(
     times over. The other genuine signatures, all skilled forgeries and one signature of each
     other writer are then verified. Methods may train on a few untested signatures of other
     writers, and get no forgeries. `seed` fixes every random choice.
-    `threshold` and `false_accept_rate` are as in `enroll`.
+    `threshold`, `false_accept_rate` and `shape_only` are as in `enroll`.
+    The work goes to the Dask cluster at `scheduler`, or else to so many `workers`: by default a
+    process for each core, but only this one for a method of your own.
     """
     chosen, plan = find_method(method), Protocol.parse(protocol)
     require_whole("seed", seed)
@@ -42,21 +49,44 @@ def evaluate(
     if len({writer.name for writer in writers}) < len(writers):
         raise CorpusError("two writers have the same name", source=corpus.name)
 
-    enrol = partial(enroll, method=chosen, threshold=threshold, false_accept_rate=false_accept_rate)
+    chosen = settle_method(chosen, corpus.signatures(), shape_only=shape_only)
+    enrol = partial(
+        enroll,
+        method=chosen,
+        shape_only=shape_only,
+        threshold=threshold,
+        false_accept_rate=false_accept_rate,
+    )
     trials: list[Trial] = []
     not_enrolled: list[Failure] = []
-    for claimed, writer in enumerate(writers):
-        for draw in range(1, plan.draws + 1):
-            try:
-                trials += _run_draw(writers, claimed, draw, enrol, plan, seed)
-            except EnrolmentError as error:
-                not_enrolled.append(Failure(writer.name, str(error)))
+    work = partial(_run_writer, writers, enrol, plan, seed)
+    workers = workers or (None if is_built_in(chosen) else 1)
+    outcomes = spread(work, range(len(writers)), scheduler=scheduler, workers=workers)
+    for claimed, (found, failed) in enumerate(outcomes):
+        trials += found
+        not_enrolled += failed
         if progress:
             progress("Verifying", claimed + 1, len(writers))
     if not trials:
         why = "".join(f"; writer {each.name}: {each.cause}" for each in not_enrolled[:1])
         raise CorpusError(f"no writer can be enrolled under {plan}{why}", source=corpus.name)
     return summarise(corpus, chosen, plan, int(seed), trials, not_enrolled)
+
+
+def _run_writer(
+    writers: Sequence[Writer],
+    enrol: Callable[..., Template],
+    plan: Protocol,
+    seed: int,
+    claimed: int,
+) -> tuple[list[Trial], list[Failure]]:
+    trials, not_enrolled = [], []
+    for draw in range(1, plan.draws + 1):
+        try:
+            trials += _run_draw(writers, claimed, draw, enrol, plan, seed)
+        except EnrolmentError as error:
+            not_enrolled.append(Failure(writers[claimed].name, str(error)))
+    return trials, not_enrolled
 
 
 def _run_draw(
@@ -89,7 +119,7 @@ def _run_draw(
     ]
 
 
-def _find(writers: Sequence[Writer], pick: Pick) -> tuple[str, Trajectory]:
+def _find(writers: Sequence[Writer], pick: Pick) -> tuple[str, Signature]:
     writer = writers[pick.writer]
     folder, signatures = (
         ("forged", writer.forged) if pick.kind == "skilled" else ("genuine", writer.genuine)

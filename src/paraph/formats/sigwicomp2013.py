@@ -17,7 +17,7 @@ def fits(table: Table) -> bool:
         return False
     # Three bare columns could as well be `x y t` or `x y pen_down`.
     looks_like_contact = bool(z.max() == _FULL_CONTACT and (np.diff(z) < 0).any())
-    return looks_like_contact or table.source.lower().endswith(".hwr")
+    return looks_like_contact or (table.source or "").lower().endswith(".hwr")
 
 
 def convert(table: Table) -> Trajectory:

@@ -14,9 +14,12 @@ from paraph.signature import Trajectory
 
 _UNCOUNTED_WIDTH = 3
 _LONGEST_LINE = 1000
-_MOST_TITLE_LINES = 100
+MOST_TITLE_LINES = 100
 _NUMBER = re.compile(r"[+-]?(\d++\.?\d*+|\.\d+)(e[+-]?\d+)?|[+-]?(nan|inf|infinity)", re.I | re.A)
 _COUNT = re.compile(r"\d{1,9}(\.0*)?", re.A)
+# These leave a 1 for each digit and the ends of lines, so that rows with numbers can be counted.
+_ONES = bytes.maketrans(b"0123456789\r", b"1111111111\n")
+_NEITHER = bytes(set(range(256)) - set(b"0123456789\r\n"))
 _SEPARATORS = str.maketrans(',;|"', "    ")
 # In "1,5 2,5" or "1,234;7" the comma is no separator, and may mark decimals or thousands.
 _OTHER_SEPARATOR = re.compile(r'[;|]|\d"?[ \t]+"?[-+\d]')
@@ -26,7 +29,7 @@ _OTHER_SEPARATOR = re.compile(r'[;|]|\d"?[ \t]+"?[-+\d]')
 class Table:
     """`header` holds the fields of the line with the point count, and `lines` all that follow."""
 
-    source: str
+    source: str | None
     header: list[str] | None
     values: NDArray[np.float64]
     lines: list[str]
@@ -53,10 +56,18 @@ class Table:
             raise
 
 
-def parse_table(text: str, source: str) -> Table:
-    """Take any separator, empty rows and a title; refuse a table that is damaged or cut short."""
-    if text.count("\n") > 2 * MAX_POINTS + _MOST_TITLE_LINES:  # every other row may be empty
+def require_few_rows(data: bytes) -> None:
+    """Refuse a long table before any work on it. Every other row may be empty."""
+    lines = max(data.count(b"\n"), data.count(b"\r")) - MOST_TITLE_LINES
+    if lines > MAX_POINTS and (
+        lines > 2 * MAX_POINTS
+        or data.translate(_ONES, _NEITHER).count(b"\n1") > MAX_POINTS + MOST_TITLE_LINES
+    ):
         raise FileError(f"the file has more rows than the limit of {MAX_POINTS:,} points")
+
+
+def parse_table(text: str, source: str | None) -> Table:
+    """Take any separator, empty rows and a title; refuse a table that is damaged or cut short."""
     lines = text.split("\n")
     if len(longest := max(lines, key=len)) > _LONGEST_LINE:
         raise FileError("the line is too long for a row of pen data", line=lines.index(longest) + 1)
@@ -91,7 +102,7 @@ def _spaced(line: str) -> str:
 def _find_start(lines: list[str]) -> tuple[list[str] | None, int]:
     """The fields of the count line, if there is one, and the index at which the rows begin."""
     header, after_header = None, 0
-    for index, line in enumerate(lines[:_MOST_TITLE_LINES]):
+    for index, line in enumerate(lines[:MOST_TITLE_LINES]):
         fields = line.split()
         numbers = sum(bool(_NUMBER.fullmatch(field.replace("'", ""))) for field in fields)
         # Two bare numbers are a row with a gap, to be refused, and not a title to be skipped.
@@ -100,8 +111,6 @@ def _find_start(lines: list[str]) -> tuple[list[str] | None, int]:
             if header is None or (len(fields) == _UNCOUNTED_WIDTH and len(header) > 1):
                 return None, index
             return header, after_header
-        if {"x", "y"} <= {field.lower() for field in fields}:
-            raise FileError("tables with named columns are not supported", line=index + 1)
         if 1 <= len(fields) <= 2 and _COUNT.fullmatch(fields[-1]):  # a name may come first
             header, after_header = fields, index + 1
     if header is not None:
@@ -109,7 +118,7 @@ def _find_start(lines: list[str]) -> tuple[list[str] | None, int]:
             "the file is truncated or not numeric: no rows of numbers follow the point count",
             line=after_header + 1,
         )
-    raise FileError("not numeric: expected paraph's JSON, or rows of numbers", line=1)
+    raise FileError("not numeric, and in no known format of signature", line=1)
 
 
 def _raise_damage(lines: list[str], first_line: int) -> NoReturn:

@@ -37,8 +37,8 @@ class Fingerprint(NamedTuple):
 class Originals:
     """Signatures that others may be copies of."""
 
-    def __init__(self, signatures: Iterable[Trajectory]) -> None:
-        self._means, self._noise = map(np.array, zip(*map(fingerprint, signatures), strict=True))
+    def __init__(self, fingerprints: Iterable[Fingerprint]) -> None:
+        self._means, self._noise = map(np.array, zip(*fingerprints, strict=True))
 
     def copied_by(self, signature: Trajectory) -> NDArray[np.bool_]:
         """Whether each is the same act of signing, however shifted, scaled, turned or noised."""

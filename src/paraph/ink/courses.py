@@ -69,9 +69,7 @@ def strokes_only(signature: Trajectory, *, timed: bool) -> tuple[Course, float]:
     waits = (clock[1:] - clock[:-1]) * timed
     lifted = points[1:] - points[:-1] > 1
     if timed and not lifted.any():
-        lifted = waits > _GAP_IN_TIME * max(float(np.median(waits)), TICK)
-        if lifted.any():
-            lifted &= lengths > _GAP_IN_PLACE * np.median(lengths)
+        lifted = _gaps(waits, lengths)
 
     inked = ~lifted
     seconds_in_air = float(waits @ lifted) / MICROSECONDS
@@ -87,6 +85,23 @@ def strokes_only(signature: Trajectory, *, timed: bool) -> tuple[Course, float]:
     waits.cumsum(out=clock[1:])
     clock *= min(1, _MOST_TICKS * TICK / clock[-1])
     return Course(points, clock.round(), np.append(inked, False)), seconds_in_air
+
+
+def visible_strokes(signature: Trajectory) -> list[NDArray[np.intp]]:
+    """The points of each stroke. Where no lift is marked, gaps show them."""
+    strokes = signature.strokes
+    if len(strokes) != 1 or len(points := strokes[0]) < 3:
+        return strokes
+    lengths = np.abs(np.diff((signature.x + 1j * signature.y)[points]))
+    gaps = _gaps(np.diff(_recorded_clock(signature, points)), lengths)
+    return np.split(points, np.flatnonzero(gaps) + 1)
+
+
+def _gaps(waits: _Floats, lengths: _Floats) -> NDArray[np.bool_]:
+    gaps = waits > _GAP_IN_TIME * max(float(np.median(waits)), TICK)
+    if gaps.any():
+        gaps &= lengths > _GAP_IN_PLACE * np.median(lengths)
+    return gaps
 
 
 @kernel

@@ -15,12 +15,6 @@ _WIDTH, _HEIGHT = 400, 200
 _THROTTLE, _LEAST_DISTANCE = 0.016, 5
 
 
-def strokes(signature: Trajectory) -> list[NDArray[np.intp]]:
-    """The points of each stroke."""
-    inked = np.flatnonzero(signature.pen_down)
-    return np.split(inked, np.flatnonzero(np.diff(inked) > 1) + 1)
-
-
 def resampled(signature: Trajectory, rate: float, phase: float = 0.0) -> Trajectory:
     """At `rate` Hz by straight lines, from `phase` of a step on. The signature must have times.
 
@@ -56,7 +50,7 @@ def as_in_browser(signature: Trajectory, random: np.random.Generator) -> Traject
     places /= max(np.ptp(places[inked].real) / _WIDTH, np.ptp(places[inked].imag) / _HEIGHT)
 
     rows: list[tuple[float, float, float, bool]] = []
-    for stroke in strokes(signature):
+    for stroke in signature.strokes:
         begin, end = t[stroke[[0, -1]]]
         frames = np.hstack([begin, np.arange(begin + random.uniform(0, _FRAME), end, _FRAME), end])
         seen = np.interp(frames, t[stroke], places[stroke]).round().tolist()

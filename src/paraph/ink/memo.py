@@ -5,17 +5,18 @@ from functools import wraps
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
-from paraph.signature import Trajectory
+from paraph.signature import Signature
 
+Kind = TypeVar("Kind", bound=Signature)
 Result = TypeVar("Result")
 
 
-def per_signature(function: Callable[[Trajectory], Result]) -> Callable[[Trajectory], Result]:
+def per_signature(function: Callable[[Kind], Result]) -> Callable[[Kind], Result]:
     """An evaluation meets each signature many times. The result must not refer back to it."""
-    results: WeakKeyDictionary[Trajectory, Result] = WeakKeyDictionary()
+    results: WeakKeyDictionary[Kind, Result] = WeakKeyDictionary()
 
     @wraps(function)
-    def remembering(signature: Trajectory) -> Result:
+    def remembering(signature: Kind) -> Result:
         if signature not in results:
             results[signature] = function(signature)
         return results[signature]

@@ -6,12 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraph.compiling import kernel
-from paraph.signature import Trajectory
+from paraph.ink.courses import visible_strokes
+from paraph.ink.interpolation import monotone_cubic
+from paraph.signature import Scan, Trajectory
+from paraph.signature.scan import WHITE
 
 _Floats = NDArray[np.float64]
 
 SIDE = 256
-_WHITE = 255
 _PEN_RADIUS = 1.5
 
 
@@ -30,13 +32,48 @@ def render(signature: Trajectory, *, pressure: bool = True) -> NDArray[np.uint8]
     if pressure and signature.pressure is not None and signature.has_pressure:
         brightness = np.maximum(signature.pressure, 0) / np.abs(signature.pressure[down]).max()
     middle = (SIDE - 1) / 2
-    return (_WHITE * _draw(x + middle, y + middle, brightness, down)).round().astype(np.uint8)
+    image = np.zeros((SIDE, SIDE))
+    _draw(image, x + middle, y + middle, brightness, down, _PEN_RADIUS)
+    return (WHITE * image).round().astype(np.uint8)
+
+
+def on_paper(signature: Trajectory, size: int = 600, pen: float = 3.0) -> Scan:
+    """Black on white, `size` pixels along the longer side of the ink, with a pen so many wide.
+
+    The signature must hold some ink.
+    """
+    places = np.asarray(signature.x - 1j * signature.y, np.complex128)
+    inked = places[signature.pen_down]
+    places -= complex(inked.real.min(), inked.imag.min())
+    scale = size / (max(np.ptp(inked.real), np.ptp(inked.imag)) or 1.0)
+    margin = size / 20 + pen
+    sides = [math.ceil(np.ptp(axis) * scale + 2 * margin) for axis in (inked.imag, inked.real)]
+    image = np.zeros(sides)
+    for stroke in visible_strokes(signature):
+        curve = smooth_curve(places[stroke] * scale) + margin * (1 + 1j)
+        level = np.ones(len(curve))
+        _draw(image, curve.real.copy(), curve.imag.copy(), level, level > 0, pen / 2)
+    return Scan((WHITE * (1 - image)).round().astype(np.uint8), source=signature.source)
+
+
+def smooth_curve(places: NDArray[np.complex128]) -> NDArray[np.complex128]:
+    """Through the points of one stroke, which straight lines would join with corners."""
+    knots = np.arange(len(places), dtype=np.float64)
+    at = np.arange(0, knots[-1] + 0.1, 0.25)
+    x, y = (monotone_cubic(at, knots, axis.copy(), 0.0) for axis in (places.real, places.imag))
+    return np.asarray(x + 1j * y)
 
 
 @kernel
-def _draw(x: _Floats, y: _Floats, brightness: _Floats, down: NDArray[np.bool_]) -> _Floats:
-    image = np.zeros((SIDE, SIDE))
-    reach = _PEN_RADIUS + 0.5
+def _draw(
+    image: _Floats,
+    x: _Floats,
+    y: _Floats,
+    brightness: _Floats,
+    down: NDArray[np.bool_],
+    radius: float,
+) -> None:
+    (height, width), reach = image.shape, radius + 0.5
     for start in range(len(x)):
         if not down[start]:
             continue
@@ -48,8 +85,7 @@ def _draw(x: _Floats, y: _Floats, brightness: _Floats, down: NDArray[np.bool_]) 
             share = dab / dabs
             cx, cy = x[start] + share * dx, y[start] + share * dy
             level = brightness[start] + share * (brightness[end] - brightness[start])
-            for row in range(max(0, math.ceil(cy - reach)), min(SIDE, int(cy + reach) + 1)):
-                for column in range(max(0, math.ceil(cx - reach)), min(SIDE, int(cx + reach) + 1)):
+            for row in range(max(0, math.ceil(cy - reach)), min(height, int(cy + reach) + 1)):
+                for column in range(max(0, math.ceil(cx - reach)), min(width, int(cx + reach) + 1)):
                     cover = min(1.0, reach - math.sqrt((column - cx) ** 2 + (row - cy) ** 2))
                     image[row, column] = max(image[row, column], cover * level)
-    return image

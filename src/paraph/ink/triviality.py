@@ -1,6 +1,5 @@
 """Tells marks that anyone could repeat, and so prove nothing, from signatures."""
 
-import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -8,7 +7,7 @@ from numpy.typing import NDArray
 
 from paraph.errors import EnrolmentError
 from paraph.ink.memo import per_signature
-from paraph.signature import Trajectory
+from paraph.signature import Scan, Signature
 
 _LEAST_POINTS = 5
 # A resting pen flickers between neighbouring pixels.
@@ -19,8 +18,25 @@ _SHORTEST_SECONDS = 0.05
 
 
 @per_signature
-def triviality(signature: Trajectory) -> str | None:
+def flaw_of(signature: Signature) -> str | None:
+    """Why an image cannot be judged, if it cannot."""
+    if not isinstance(signature, Scan):
+        return None
+    from paraph.ink.paper.flaws import flaw  # pen signatures need not wait for SciPy
+
+    return flaw(signature)
+
+
+@per_signature
+def triviality(signature: Signature) -> str | None:
     """What the mark is, in words, if it is too simple to be a signature."""
+    if isinstance(signature, Scan):
+        from paraph.ink.paper.tracing import trace
+
+        places = trace(signature).places
+        if flaw_of(signature):
+            return "an image that cannot be judged"
+        return "a straight line" if _is_thin(places - places.mean()) else None
     x, y = signature.x[signature.pen_down], signature.y[signature.pen_down]
     if len(x) == 0:
         return "a movement with no ink"
@@ -29,25 +45,29 @@ def triviality(signature: Trajectory) -> str | None:
 
     size = max(np.ptp(x), np.ptp(y))
     x, y = (x - x.mean()) / size, (y - y.mean()) / size
-    xx, yy, xy = x @ x, y @ y, x @ y
-    elongation = math.hypot(xx - yy, 2 * xy)
-    if xx + yy - elongation < _THINNEST**2 * (xx + yy + elongation):
+    if _is_thin(x + 1j * y):
         return "a straight line"
     # Units are unknown, so a trembling dot shows only by steps as large as the whole mark.
     dx, dy = x[1:] - x[:-1], y[1:] - y[:-1]
-    if len(x) < _LEAST_POINTS or dx @ dx + dy @ dy > xx + yy:
+    if len(x) < _LEAST_POINTS or dx @ dx + dy @ dy > x @ x + y @ y:
         return "a dot"
     if signature.t is not None and 0 < np.ptp(signature.t[signature.pen_down]) < _SHORTEST_SECONDS:
         return f"a touch of under {_SHORTEST_SECONDS} seconds"
     return None
 
 
-def require_substance(signatures: Iterable[Trajectory], role: str) -> None:
+def require_substance(signatures: Iterable[Signature], role: str) -> None:
     """Refuse to enrol a trivial mark. One from no file is named by its `role` and number."""
     for number, signature in enumerate(signatures, 1):
         if mark := triviality(signature):
             source = signature.source or f"{role} {number}"
-            raise EnrolmentError(f"{mark} is too simple to be enrolled", source=source)
+            cause = flaw_of(signature) or f"{mark} is too simple to be enrolled"
+            raise EnrolmentError(cause, source=source)
+
+
+def _is_thin(centred: NDArray[np.complex128]) -> bool:
+    total, elongation = np.vdot(centred, centred).real, abs((centred * centred).sum())
+    return bool(total - elongation < _THINNEST**2 * (total + elongation))
 
 
 def _flickers(axis: NDArray[np.float64]) -> bool:

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraph.dtw import cdist
+from paraph.ink.channels import Channels, channels_of, shared_channels
 from paraph.ink.time_functions import time_functions
 from paraph.methods.protocol import Template
 from paraph.signature import Trajectory
@@ -27,6 +28,7 @@ class PlainDtw:
     """`thresholds[n - 1]` serves n references, and the last one any more."""
 
     name: ClassVar[str] = "dtw"
+    pen_only: ClassVar[bool] = True
     thresholds: tuple[float, ...]
     fitted_on: tuple[str, ...] = ()
 
@@ -50,6 +52,7 @@ class _DtwTemplate(Template):
     lowest_score = -10.0
 
     def __init__(self, references: Sequence[Trajectory], thresholds: Sequence[float]) -> None:
+        self._offered = shared_channels(references)
         signals = [time_functions(reference) for reference in references]
         # Pressure is the last channel, and counts only where every signature compared has it.
         self._channels = min(signal.shape[1] for signal in signals)
@@ -58,6 +61,10 @@ class _DtwTemplate(Template):
         self._references = [signals[index] for index in distinct]
         self._spreads = {self._channels: _spread(costs[np.ix_(distinct, distinct)])}
         self.threshold = thresholds[min(len(distinct), len(thresholds)) - 1]
+
+    def channels(self, signature: Trajectory) -> tuple[str, ...]:
+        shared = self._offered & channels_of(signature)
+        return Channels(shared.time, shared.pressure).names
 
     def match(self, signatures: Sequence[Trajectory]) -> NDArray[np.float64]:
         signals = [time_functions(signature) for signature in signatures]

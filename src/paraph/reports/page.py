@@ -3,10 +3,9 @@
 from collections import defaultdict
 from statistics import median
 
-import jinja2
-
 from paraph.evaluation.summary import Evaluation
 from paraph.reports import charts, figures
+from paraph.reports.rendering import render
 
 _WORST_WRITERS = 10
 
@@ -17,14 +16,8 @@ def evaluation_page(evaluation: Evaluation) -> str:
     for trial in evaluation.trials:
         scores[str(trial.kind)].append(trial.score)
     thresholds = [trial.threshold for trial in evaluation.trials]
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("paraph.reports", "."),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    return environment.get_template("evaluation.html").render(
+    return render(
+        "evaluation.html",
         title=figures.title(evaluation),
         table=figures.figure_table(evaluation),
         notes=figures.notes(evaluation),

@@ -5,6 +5,7 @@ import io
 
 from paraph.evaluation.summary import Evaluation
 from paraph.evaluation.trials import Trial
+from paraph.formats.columns import as_cell
 
 
 def scores_csv(evaluation: Evaluation) -> str:
@@ -13,13 +14,7 @@ def scores_csv(evaluation: Evaluation) -> str:
     table = csv.writer(text)
     table.writerow(Trial._fields)
     table.writerows(
-        (draw, _as_text(writer), kind, _as_text(signature), score, threshold, int(accepted))
+        (draw, as_cell(writer), kind, as_cell(signature), score, threshold, int(accepted))
         for draw, writer, kind, signature, score, threshold, accepted in evaluation.trials
     )
     return text.getvalue()
-
-
-def _as_text(name: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula, also after splitting at `;`."""
-    pieces = name.split(";")
-    return ";".join(f"'{p}" if p.lstrip().startswith(tuple("=+-@")) else p for p in pieces)

@@ -24,9 +24,9 @@ from paraph.methods.default.descriptor import (
     OUTPUTS,
     PENALTY,
     Descriptor,
-    Singles,
     windows,
 )
+from paraph.methods.dense import Singles
 
 _Floats = NDArray[np.float64]
 _Indices = NDArray[np.intp]

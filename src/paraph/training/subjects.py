@@ -1,17 +1,19 @@
 """The writers whom training learns from, as recorded and as a browser would record them."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from paraph.errors import CorpusError
 from paraph.evaluation.corpus import Corpus
 from paraph.ink.channels import channels_of
 from paraph.ink.degrading import as_in_browser, resampled
 from paraph.ink.triviality import triviality
-from paraph.signature import Trajectory
+from paraph.signature import Signature, Trajectory
 
 LEAST_GENUINE = 6
+_LEAST_WRITERS = 3
 # A corpus weighs as the root of its writers, so that none dominates, and a small one as this size.
 _SMALL_CORPUS = 20
 _BROWSER_WEIGHT = 0.35
@@ -19,11 +21,15 @@ _SHARE_AT_LOW_RATE, _LOW_RATES = 0.3, (50, 75)
 
 
 class Subject(NamedTuple):
-    """A writer with `LEAST_GENUINE` signatures and a forgery, and their weight among all."""
+    """A writer with `LEAST_GENUINE` signatures and a forgery, and their weight among all.
 
-    genuine: Sequence[Trajectory]
-    forged: Sequence[Trajectory]
+    `twins` are the genuine signatures in the other form, to be enrolled in their place.
+    """
+
+    genuine: Sequence[Any]
+    forged: Sequence[Any]
     weight: float
+    twins: Sequence[Signature] = ()
 
 
 def subjects_of(corpus: Corpus) -> list[Subject]:
@@ -32,6 +38,14 @@ def subjects_of(corpus: Corpus) -> list[Subject]:
         (genuine, forged) for genuine, forged in writers if forged and len(genuine) >= LEAST_GENUINE
     ]
     return [Subject(*writer, max(len(usable), _SMALL_CORPUS) ** -0.5) for writer in usable]
+
+
+def require_enough(subjects: Sequence[Subject]) -> None:
+    if len(subjects) < _LEAST_WRITERS:
+        raise CorpusError(
+            f"training needs {_LEAST_WRITERS} writers with {LEAST_GENUINE} genuine signatures and "
+            f"a skilled forgery each, and found {len(subjects)}"
+        )
 
 
 def at_mixed_rates(subject: Subject, random: np.random.Generator) -> Subject:
@@ -43,17 +57,17 @@ def at_mixed_rates(subject: Subject, random: np.random.Generator) -> Subject:
         coarse = resampled(signature, random.uniform(*_LOW_RATES), random.random())
         return signature if triviality(coarse) else coarse
 
-    genuine, forged, weight = subject
+    genuine, forged, weight, _ = subject
     return Subject(list(map(sampled, genuine)), list(map(sampled, forged)), weight)
 
 
-def _substantial(signatures: Iterable[Trajectory]) -> list[Trajectory]:
+def _substantial(signatures: Iterable[Signature]) -> list[Signature]:
     return [signature for signature in signatures if not triviality(signature)]
 
 
 def in_browser(subjects: Sequence[Subject], random: np.random.Generator) -> list[Subject]:
     degraded = []
-    for *kinds, weight in subjects:
+    for *kinds, weight, _ in subjects:
         genuine, forged = (
             _substantial(as_in_browser(each, random) for each in kind if channels_of(each).time)
             for kind in kinds

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import paraph
-from paraph.ink.copies import Originals
+from paraph.ink.copies import Originals, fingerprint
 from paraph.ink.degrading import resampled
 
 CORPORA = ["svc2004-task1", "svc2004-task2", "sigcomp2009-online", "sigwicomp2013-japanese"]
@@ -39,7 +39,7 @@ def test_a_copy_is_neither_accepted_nor_enrolled(references, changed, disguise):
 @pytest.mark.parametrize("name", CORPORA)
 def test_no_real_repeat_is_taken_for_a_copy(real_corpus, name):
     for writer in real_corpus(name).writers:
-        originals = Originals(writer.genuine)
+        originals = Originals(map(fingerprint, writer.genuine))
         assert [originals.copied_by(each).sum() for each in writer.genuine] == [1] * len(
             writer.genuine
         )

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,7 @@ from paraph.ink.channels import Channels, shared_channels
 from paraph.methods.hsmm import Hsmm
 from paraph.methods.hsmm.frames import PAPER_FEATURES
 from paraph.methods.hsmm.model import SignerModel, weighted_sum
-from paraph.threads import thread_map
+from paraph.parallel import spread
 
 _Floats = NDArray[np.float64]
 
@@ -81,22 +81,23 @@ class HsmmResult:
 
 
 def reproduce_hsmm(
-    corpus: Corpus, *, repeats: int = 50, seed: int = 0, progress: Progress | None = None
+    corpus: Corpus,
+    *,
+    repeats: int = 50,
+    seed: int = 0,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
 ) -> HsmmResult:
     """Run `repeats` five-fold cross-validations over each writer's genuine signatures."""
     require_whole("repeats", repeats, least=1)
     require_whole("seed", seed)
     writers, left_out = usable_writers(corpus, FOLDS, 1)
     channels = shared_channels(s for writer in writers for s in (*writer.genuine, *writer.forged))
-    finished = count(1)
-
-    def one_writer(index: int) -> dict[object, _Floats]:
-        found = _validate(writers[index], channels, repeats, np.random.default_rng([seed, index]))
+    work, eers = partial(_validate, channels, repeats, seed), []
+    for found in spread(work, enumerate(writers), scheduler=scheduler):
+        eers.append(found)
         if progress:
-            progress("Validating", next(finished), len(writers))
-        return found
-
-    eers = thread_map(one_writer, range(len(writers)))
+            progress("Validating", len(eers), len(writers))
 
     def figures(key: object) -> tuple[Figure, Figure]:
         training, test = (
@@ -134,9 +135,10 @@ def reproduce_hsmm(
 
 
 def _validate(
-    writer: Writer, channels: Channels, repeats: int, random: np.random.Generator
+    channels: Channels, repeats: int, seed: int, numbered: tuple[int, Writer]
 ) -> dict[object, _Floats]:
     """Each setting's training and test EER in percent. A repeat pools its five folds' scores."""
+    writer, random = numbered[1], np.random.default_rng([seed, numbered[0]])
     signatures, genuine = [*writer.genuine, *writer.forged], len(writer.genuine)
     paper, improved = Hsmm.paper(dict.fromkeys(PAPER_FEATURES, 1.0)), Hsmm()
     plain, rich = (setting.observe(signatures, channels) for setting in (paper, improved))

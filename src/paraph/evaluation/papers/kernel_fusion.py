@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,7 @@ from paraph.methods.kernel_fusion import KernelFusion
 from paraph.methods.kernel_fusion.fusion import fuse
 from paraph.methods.kernel_fusion.metrics import METRICS, kernel_names, represent, squared_distances
 from paraph.methods.kernel_fusion.radial import Radial
+from paraph.parallel import spread
 from paraph.threads import thread_map
 
 _Indices = NDArray[np.intp]
@@ -64,7 +65,12 @@ class Split(NamedTuple):
 
 
 def reproduce_kernel_fusion(
-    corpus: Corpus, *, draws: int = 10, seed: int = 0, progress: Progress | None = None
+    corpus: Corpus,
+    *,
+    draws: int = 10,
+    seed: int = 0,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
 ) -> KernelFusionResult:
     """Run the experiment on `draws` random training sets, and on each writer's first five."""
     require_whole("draws", draws, least=1)
@@ -77,14 +83,16 @@ def reproduce_kernel_fusion(
         for draw in range(draws + 1)
     ]
     trained_on = np.unique([each.training for each in splits])
-    names, squared = _distances(writers, trained_on, progress)
+    names, squared = _distances(writers, trained_on, scheduler, progress)
 
     outcomes = []
-    with threadpool_limits(1):  # the cores go to writers, not to each small product
-        for done, each in enumerate(splits, 1):
-            outcomes.append(_run(each, squared, trained_on))
-            if progress:
-                progress("Training", done, len(splits))
+    # Here and in aligning, each task uses all of a machine's cores by threads.
+    for outcome in spread(
+        partial(_run, squared, trained_on), splits, scheduler=scheduler, workers=1
+    ):
+        outcomes.append(outcome)
+        if progress:
+            progress("Training", len(outcomes), len(splits))
     decisions = sum(len(genuine) + len(forged) for genuine, forged in splits[0].tests)
     first_five, *errors = (100 * wrong / decisions for wrong, _ in outcomes)
 
@@ -126,7 +134,10 @@ def split(writers: Sequence[Writer], random: np.random.Generator, *, first_five:
 
 
 def _distances(
-    writers: Sequence[Writer], trained_on: _Indices, progress: Progress | None
+    writers: Sequence[Writer],
+    trained_on: _Indices,
+    scheduler: str | None,
+    progress: Progress | None,
 ) -> tuple[list[str], NDArray[np.float32]]:
     """Each pair once for all writers and draws, as [metric, signature, one of `trained_on`]."""
     signatures = [each for writer in writers for each in (*writer.genuine, *writer.forged)]
@@ -136,16 +147,20 @@ def _distances(
     rest = np.delete(np.arange(len(signatures)), trained_on)
     columns, rows = ([represented[index] for index in group] for group in (trained_on, rest))
     squared = np.empty((len(names), len(signatures), len(columns)), np.float32)
-    for index, name in enumerate(names):
-        squared[index, trained_on] = squared_distances(name, columns, columns)
-        squared[index, rest] = squared_distances(name, rows, columns)
+    tables = spread(partial(_metric, rows, columns), names, scheduler=scheduler, workers=1)
+    for index, table in enumerate(tables):
+        squared[index, trained_on], squared[index, rest] = table
         if progress:
             progress("Aligning", index + 1, len(names))
     return names, squared
 
 
+def _metric(rows: list[Any], columns: list[Any], name: str) -> list[NDArray[np.floating]]:
+    return [squared_distances(name, each, columns) for each in (columns, rows)]
+
+
 def _run(
-    split: Split, squared: NDArray[np.float32], trained_on: _Indices
+    squared: NDArray[np.float32], trained_on: _Indices, split: Split
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """Summed over writers: the errors of each way of training, and the kernels that fusion kept."""
     method, training = KernelFusion(), split.training.ravel()
@@ -170,5 +185,6 @@ def _run(
             errors.append(int(np.count_nonzero(accepted != truth)))
         return errors, rules[-2].weights > 0
 
-    errors, kept = zip(*thread_map(one_writer, range(len(split.tests))), strict=True)
+    with threadpool_limits(1):  # the cores go to writers, not to each small product
+        errors, kept = zip(*thread_map(one_writer, range(len(split.tests))), strict=True)
     return np.sum(errors, axis=0, dtype=np.float64), np.sum(kept, axis=0, dtype=np.float64)

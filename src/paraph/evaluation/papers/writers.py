@@ -3,6 +3,7 @@
 from paraph.errors import CorpusError, ParaphError
 from paraph.evaluation.corpus import Corpus, Failure, Writer
 from paraph.ink.triviality import require_substance
+from paraph.signature import Trajectory, all_of
 
 
 def usable_writers(corpus: Corpus, genuine: int, forged: int) -> tuple[list[Writer], list[Failure]]:
@@ -15,7 +16,8 @@ def usable_writers(corpus: Corpus, genuine: int, forged: int) -> tuple[list[Writ
                     f"has {len(writer.genuine)} genuine signatures and {len(writer.forged)} "
                     f"forgeries, and needs {genuine} and {forged}"
                 )
-            require_substance([*writer.genuine, *writer.forged], "signature")
+            pens = all_of(Trajectory, [*writer.genuine, *writer.forged], "this experiment")
+            require_substance(pens, "signature")
             usable.append(writer)
         except ParaphError as error:
             left_out.append(Failure(f"writer {writer.name}", str(error)))

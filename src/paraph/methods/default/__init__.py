@@ -1,7 +1,7 @@
-"""The method `default`: a learned descriptor under DTW, with evidence weighed into a score.
+"""The method `default` for pen signatures: a learned descriptor under DTW.
 
 `descriptor` describes each moment of a signature, `evidence` measures a query against references,
-`calibration` weighs the measurements, and `model` holds all that was learned.
+and `model` holds all that was learned.
 """
 
 from paraph.methods.default.model import PenModel

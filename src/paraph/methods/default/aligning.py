@@ -7,9 +7,11 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import NDArray
 
+from paraph.dtw import align
 from paraph.ink.motion import Motion
 from paraph.methods.default.blending import PLACE, PRESSURE, TILT, WIDTH, departures
-from paraph.methods.default.descriptor import OUTPUTS, Descriptor, Singles, windows
+from paraph.methods.default.descriptor import OUTPUTS, PENALTY, Descriptor, windows
+from paraph.methods.dense import Singles
 
 _Floats = NDArray[np.float64]
 
@@ -30,14 +32,20 @@ class Aligner:
         self._packed = np.concatenate(frames)
         self._starts = np.array([0, *accumulate(map(len, frames))], np.intp)
 
-    def measure(self, query: Motion) -> tuple[_Floats, _Floats]:
+    def measure(self, query: Motion) -> tuple[_Floats, _Floats, _Floats]:
         """What `departures` gives."""
         return departures(self._frames(query), self._packed, self._starts, -1)
 
-    def held_out(self, number: int) -> tuple[_Floats, _Floats]:
+    def held_out(self, number: int) -> tuple[_Floats, _Floats, _Floats]:
         """The same for one of several references, against the rest."""
         frames = self._packed[self._starts[number] : self._starts[number + 1]]
         return departures(frames, self._packed, self._starts, number)
+
+    def paths(self, query: Motion) -> list[NDArray[np.intp]]:
+        """The alignment with each reference, as rows of (query's frame, reference's frame)."""
+        described = self._frames(query)[:, :OUTPUTS]
+        references = np.split(self._packed[:, :OUTPUTS], self._starts[1:-1])
+        return [align(described, each, penalty=PENALTY).path for each in references]
 
     def _frames(self, motion: Motion) -> Singles:
         match = complex(np.vdot(motion.outline, self._outline))

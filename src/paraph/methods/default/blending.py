@@ -13,7 +13,8 @@ from paraph.compiling import inlined, kernel
 from paraph.dtw.lanes import LANES, add_product, add_square, lane_sum, load, splat, store
 from paraph.dtw.pair_kernel import warping_path
 from paraph.ink.filters import gaussian
-from paraph.methods.default.descriptor import OUTPUTS, PENALTY, Singles
+from paraph.methods.default.descriptor import OUTPUTS, PENALTY
+from paraph.methods.dense import Singles
 
 _Floats = NDArray[np.float64]
 
@@ -30,11 +31,12 @@ _NEIGHBOURHOOD = gaussian(2.0)
 @kernel
 def departures(
     query: Singles, references: Singles, starts: NDArray[np.intp], skip: int
-) -> tuple[_Floats, _Floats]:
+) -> tuple[_Floats, _Floats, _Floats]:
     """The query's mean distance from the blend in each trait, and from each reference.
 
-    The second has a row for the descriptor and one for place. Reference r is
-    `references[starts[r] : starts[r + 1]]`, and the one numbered `skip` is left out.
+    The second has a row for the descriptor and one for place. The third has each frame's
+    descriptor distance from the blend. Reference r is `references[starts[r] : starts[r + 1]]`, and
+    the one numbered `skip` is left out.
     """
     frames, reach = len(query), len(_NEIGHBOURHOOD) // 2
     blend = np.zeros((frames, WIDTH), np.float32)
@@ -69,17 +71,18 @@ def departures(
                 at, source = i * WIDTH + column, load(reference, j * WIDTH + column)
                 store(blend, at, add_product(load(blend, at), splat(share[i]), source))
 
-    traits = np.zeros(len(_EDGES))
+    traits, by_frame = np.zeros(len(_EDGES)), np.empty(frames)
     for i in range(frames):
         scale = np.float32(1 / shares[i])
         for column in range(WIDTH):
             blend[i, column] *= scale
-        traits[0] += visits[i] * distance(query, i, blend, i)
+        by_frame[i] = distance(query, i, blend, i)
+        traits[0] += visits[i] * by_frame[i]
         for trait in range(1, len(traits)):
             traits[trait] += visits[i] * _apart(
                 query, i, blend, i, _EDGES[trait - 1], _EDGES[trait]
             )
-    return traits / visits.sum(), distances
+    return traits / visits.sum(), distances, by_frame
 
 
 @inlined

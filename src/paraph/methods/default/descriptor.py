@@ -5,11 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from paraph.compiling import inlined, kernel
-from paraph.dtw.lanes import LANES, add_product, load, splat, store, where
+from paraph.compiling import kernel
 from paraph.ink.motion import STRIDE, Points
-
-Singles = NDArray[np.float32]
+from paraph.methods.dense import Singles, dense
 
 _SPAN, _SIGNALS = 9, 4
 INPUTS, HIDDEN, OUTPUTS = _SPAN * _SIGNALS, 128, 32
@@ -43,8 +41,8 @@ class Descriptor(NamedTuple):
 def _run(
     inputs: Singles, first: Singles, first_bias: Singles, second: Singles, second_bias: Singles
 ) -> tuple[Singles, Singles, Singles]:
-    hidden = _layer(inputs, first, first_bias, 0.0)
-    outputs = _layer(hidden, second, second_bias, -np.inf)
+    hidden = dense(inputs, first, first_bias, 0.0)
+    outputs = dense(hidden, second, second_bias, -np.inf)
     gain = np.empty((len(inputs), 1), np.float32)
     for frame in range(len(inputs)):
         total = np.float32(1e-6)
@@ -54,35 +52,6 @@ def _run(
         for k in range(OUTPUTS):
             outputs[frame, k] *= scale
     return hidden, gain, outputs
-
-
-@inlined
-def _layer(inputs: Singles, weights: Singles, bias: Singles, least: float) -> Singles:
-    """`maximum(inputs @ weights + bias, least)`, two rows by two vectors at a time.
-
-    BLAS would start threads for this, which stall for milliseconds when the cores are busy.
-    """
-    rows, width = len(inputs), len(bias)
-    outputs, floor = np.empty((rows, width), np.float32), splat(np.float32(least))
-    for upper in range(0, rows, 2):
-        lower = min(upper + 1, rows - 1)
-        for column in range(0, width, 2 * LANES):
-            a = c = load(bias, column)
-            b = d = load(bias, column + LANES)
-            for k in range(len(weights)):
-                left = load(weights, k * width + column)
-                right = load(weights, k * width + column + LANES)
-                above, below = splat(inputs[upper, k]), splat(inputs[lower, k])
-                a, b = add_product(a, above, left), add_product(b, above, right)
-                c, d = add_product(c, below, left), add_product(d, below, right)
-            for row, offset, total in (
-                (upper, 0, a),
-                (upper, LANES, b),
-                (lower, 0, c),
-                (lower, LANES, d),
-            ):
-                store(outputs, row * width + column + offset, where(total < floor, floor, total))
-    return outputs
 
 
 @kernel

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from functools import reduce
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,8 @@ from paraph.signature import Trajectory
 
 _Floats = NDArray[np.float64]
 
+# What a query and the references may share. The calibration has an entry for each.
+CASES = [Channels._make(case) for case in product(*[(False, True)] * 3, (None, "same"))]
 # Each term of the evidence, with the channels that it needs. More always speaks for a forgery.
 TERMS = {
     "movement": (),
@@ -33,8 +36,8 @@ TERMS = {
 }
 # Hardly any genuine signature comes closer than this, so a closer one shows a dull sensor and
 # earns no more. These are for the terms up to "nearest reference".
-_FLOORS = (0.05, 0.03, 0.15, 0.18, 0.04, 0.025, 0.05)
-_LEAST_SIZE_CHANGE = 0.05
+FLOORS = (0.05, 0.03, 0.15, 0.18, 0.04, 0.025, 0.05)
+LEAST_SIZE_CHANGE = 0.05
 # Hurrying through the air must not outweigh the ink, nor must one long interruption.
 _MOST_FOR_PAUSES = 1.0
 # The public corpora span this. Beyond it, the weight of slowness would be a guess.
@@ -69,6 +72,10 @@ def offered_channels(references: Iterable[Trajectory]) -> Channels:
     return reduce(Channels.__and__, map(usable_channels, references))
 
 
+def case_of(channels: Channels) -> int:
+    return CASES.index(channels._replace(device="same" if channels.device else None))
+
+
 def terms_of(channels: Channels) -> NDArray[np.bool_]:
     """Which of `TERMS` these channels allow."""
     return np.array([all(getattr(channels, name) for name in needs) for needs in TERMS.values()])
@@ -84,9 +91,9 @@ class References:
     def __init__(
         self, descriptors: Descriptors, signatures: Sequence[Trajectory], *, timed: bool
     ) -> None:
-        self._timed = timed
-        motions = [motion(signature, timed=timed) for signature in signatures]
-        self._aligner = Aligner(descriptors[timed], motions)
+        self._timed, self._offered = timed, offered_channels(signatures)
+        self.motions = motions = [motion(signature, timed=timed) for signature in signatures]
+        self.aligner = Aligner(descriptors[timed], motions)
         self._sizes = [each.log_size for each in motions]
         self._pauses = sum(each.log_pauses for each in motions) / len(motions)
         self._slowness = float(np.clip(np.mean(list(map(slowness, motions))), *_SLOWNESS_SEEN))
@@ -94,7 +101,7 @@ class References:
         count = len(motions)
         self.usual, self.distances = np.zeros(len(TERMS)), np.full((count, count), np.inf)
         for number in range(count if count > 1 else 0):
-            traits, (moved, misplaced) = self._aligner.held_out(number)
+            traits, (moved, misplaced), _ = self.aligner.held_out(number)
             self.distances[number] = moved * misplaced**_LAYOUT_IN_DISTANCE
             others = self._sizes[:number] + self._sizes[number + 1 :]
             logs = _logs(traits, moved, self._sizes[number], others)
@@ -103,14 +110,17 @@ class References:
     def evidence(self, signature: Trajectory) -> list[float]:
         """A value for each of `TERMS`. Those that lack their channels mean nothing."""
         query = motion(signature, timed=self._timed)
-        traits, (moved, _) = self._aligner.measure(query)
+        traits, (moved, _), _ = self.aligner.measure(query)
         logs = _logs(traits, moved, query.log_size, self._sizes)
         pauses = min(max(query.log_pauses - self._pauses, -_MOST_FOR_PAUSES), _MOST_FOR_PAUSES)
         return [*logs, max(logs[1] - _FOREIGN_LAYOUT, 0), pauses, self._slowness]
+
+    def judge(self, query: Trajectory) -> tuple[list[float], int]:
+        return self.evidence(query), case_of(self._offered & usable_channels(query))
 
 
 def _logs(traits: _Floats, distances: _Floats, size: float, sizes: list[float]) -> list[float]:
     """The terms that are distances. Sizes are given as logarithms."""
     resized = sum(abs(size - each) for each in sizes) / len(sizes)
-    found = map(max, [*traits.tolist(), min(distances.tolist())], _FLOORS)
-    return [*map(math.log, found), math.log(resized + _LEAST_SIZE_CHANGE)]
+    found = map(max, [*traits.tolist(), min(distances.tolist())], FLOORS)
+    return [*map(math.log, found), math.log(resized + LEAST_SIZE_CHANGE)]

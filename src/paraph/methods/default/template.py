@@ -6,17 +6,21 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from paraph.errors import EnrolmentError
 from paraph.ink.channels import Channels
-from paraph.ink.copies import Originals
+from paraph.ink.copies import Originals, fingerprint
 from paraph.methods.adaptive import AdaptiveTemplate
-from paraph.methods.default.calibration import THRESHOLD, Calibration, Scorer
 from paraph.methods.default.evidence import (
     Descriptors,
     References,
+    case_of,
     offered_channels,
     usable_channels,
 )
+from paraph.methods.default.explaining import explain
+from paraph.methods.explanation import Explanation
+from paraph.methods.scoring import THRESHOLD, Calibration, Scorer
+from paraph.methods.verdict import Verdict
+from paraph.methods.vetting import COPY, refuse_repeats, refuse_strangers
 from paraph.signature import Trajectory
 
 _Floats = NDArray[np.float64]
@@ -52,8 +56,8 @@ class PenTemplate(AdaptiveTemplate[Scorer]):
         self._descriptors, self._calibration = descriptors, calibration
         self._signatures = references
         self._references: dict[bool, References] = {}
-        self._originals = Originals(references)
-        self._refuse_repeats()
+        self._originals = Originals(map(fingerprint, references))
+        refuse_repeats(references, np.array(list(map(self._originals.copied_by, references))))
         self.threshold, self.lowest_score = THRESHOLD, -calibration.bound
         super().__init__(offered_channels(references))
 
@@ -61,19 +65,23 @@ class PenTemplate(AdaptiveTemplate[Scorer]):
         if len(references) > 1:
             distances = self._references[self._channels.time].distances
             row = int(self._channels.time)
-            self._refuse_strangers(distances < norms.strangeness[row])
+            refuse_strangers(references, distances < norms.strangeness[row])
             spread = distances[np.isfinite(distances)].mean()
             self.consistency = float(np.interp(spread, norms.spreads[row], 1 - PERCENTILES))
 
     def objection(self, signature: Trajectory) -> str | None:
         if trivial := super().objection(signature):
             return trivial
-        if self._originals.copied_by(signature).any():
-            return "the signature is a copy of a reference"
-        return None
+        return COPY if self._originals.copied_by(signature).any() else None
 
     def threshold_for(self, false_accept_rate: float) -> float:
-        return self._calibration.threshold(self._channels, len(self._signatures), false_accept_rate)
+        case = case_of(self._channels)
+        return self._calibration.threshold(case, len(self._signatures), false_accept_rate)
+
+    def _explain(self, signature: Trajectory, verdict: Verdict) -> Explanation:
+        shared = self._shared(signature)
+        scorer = self._model(shared)
+        return explain(verdict, signature, self._references[shared.time], scorer, shared)
 
     def _shared(self, signature: Trajectory) -> Channels:
         return self._channels & usable_channels(signature)
@@ -83,34 +91,11 @@ class PenTemplate(AdaptiveTemplate[Scorer]):
         if timed not in self._references:
             self._references[timed] = References(self._descriptors, self._signatures, timed=timed)
         usual = self._references[timed].usual
-        return self._calibration.scorer(self._channels, channels, len(self._signatures), usual)
+        cases = case_of(self._channels), case_of(channels)
+        return self._calibration.scorer(*cases, len(self._signatures), usual)
 
     def _score(
         self, model: Scorer, signatures: Sequence[Trajectory], channels: Channels
     ) -> _Floats:
         references = self._references[channels.time]
         return model.score(np.array([references.evidence(each) for each in signatures]))
-
-    def _refuse_repeats(self) -> None:
-        for index, reference in enumerate(self._signatures):
-            if (earlier := int(self._originals.copied_by(reference).argmax())) < index:
-                raise EnrolmentError(
-                    f"repeats {self._name(earlier)}; each reference must be a signing of its own",
-                    source=self._name(index),
-                )
-
-    def _refuse_strangers(self, alike: NDArray[np.bool_]) -> None:
-        """Every reference must be linked to the largest group by a chain of like pairs."""
-        linked = alike | alike.T | np.eye(len(alike), dtype=np.bool_)
-        for _ in range(len(alike).bit_length()):
-            linked = linked @ linked
-        group = linked[linked.sum(axis=1).argmax()]
-        if not group.all():
-            others = "the other references" if group.sum() > 1 else self._name(int(group.argmax()))
-            raise EnrolmentError(
-                f"is so unlike {others} that it seems to be another person's signature",
-                source=self._name(int(group.argmin())),
-            )
-
-    def _name(self, index: int) -> str:
-        return self._signatures[index].source or f"reference {index + 1}"

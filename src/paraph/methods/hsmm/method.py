@@ -29,6 +29,7 @@ class Hsmm(Setting):
     """`Hsmm()` is the improved setting, and `Hsmm.paper(weights)` the published one."""
 
     name: ClassVar[str] = "hsmm"
+    pen_only: ClassVar[bool] = True
     fitted_on: ClassVar[tuple[str, ...]] = ("sigcomp2009-online", "svc2004-sample", "svc2004-task1")
 
     @staticmethod

@@ -32,6 +32,7 @@ class KernelFusion:
     """
 
     name: ClassVar[str] = "kernel-fusion"
+    pen_only: ClassVar[bool] = True
     fitted_on: ClassVar[tuple[str, ...]] = ("svc2004-sample", "svc2004-task1")
     selectivity: float = 0.4
     c: float = 100.0

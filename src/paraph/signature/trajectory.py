@@ -1,21 +1,22 @@
-"""The values that stand for a signature."""
+"""A signature as the movement of a pen."""
 
-from collections.abc import Iterable
-from dataclasses import KW_ONLY, dataclass, fields, replace
+from dataclasses import KW_ONLY, dataclass, fields
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from paraph.errors import ArgumentError, SignatureError
+from paraph.errors import SignatureError
 from paraph.limits import MAX_POINTS, MAX_SECONDS
+from paraph.signature.svg import ink_svg
 
 CHANNELS = ("x", "y", "t", "pressure", "azimuth", "altitude", "pen_down")
 
 # Events reach a program a little out of order. A longer step back means a clock that restarted.
 _LONGEST_STEP_BACK = 0.5
 _LARGEST_VALUE = 1e30
+_WILDEST_PRESSURE = 2000
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
@@ -31,6 +32,7 @@ class Trajectory:
     [True, False, True]
     """
 
+    kind: ClassVar[str] = "pen"
     x: NDArray[np.float64]
     y: NDArray[np.float64]
     t: NDArray[np.float64] | None
@@ -74,11 +76,23 @@ class Trajectory:
 
     @property
     def has_pressure(self) -> bool:
-        """Whether pressure varies along the ink. Hardware with no sensor reports a constant."""
+        """Whether pressure varies along the ink. Hardware with no sensor reports a constant.
+
+        A value that dwarfs nearly all others is a fault, after which none can be trusted.
+        """
         if self.pressure is None:
             return False
         inked = self.pressure[self.pen_down]
-        return bool((inked != inked[:1]).any())
+        if not (inked != inked[:1]).any():
+            return False
+        sizes = np.abs(inked)
+        return bool(np.count_nonzero(sizes * _WILDEST_PRESSURE < sizes.max()) < 0.9 * len(sizes))
+
+    @property
+    def strokes(self) -> list[NDArray[np.intp]]:
+        """The numbers of each stroke's points."""
+        inked = np.flatnonzero(self.pen_down)
+        return np.split(inked, np.flatnonzero(np.diff(inked) > 1) + 1) if len(inked) else []
 
     def __len__(self) -> int:
         return len(self.x)
@@ -88,29 +102,13 @@ class Trajectory:
         present = " ".join(name for name in CHANNELS if getattr(self, name) is not None)
         return f"<Trajectory of {len(self)} points: {present}>"
 
+    def _repr_svg_(self) -> str:
+        places = self.x + 1j * self.y
+        return ink_svg([places[stroke] for stroke in self.strokes])
+
     def __reduce__(self) -> tuple[Any, ...]:
         # A copy made field by field would have writable arrays.
         return partial(Trajectory, **{f.name: getattr(self, f.name) for f in fields(self)}), ()
-
-
-def on_device(signature: Trajectory, device: str | None) -> Trajectory:
-    return signature if device is None else replace(signature, device=device)
-
-
-def signature_list(signatures: Iterable[Trajectory], name: str) -> list[Trajectory]:
-    if isinstance(signatures, str | bytes) or not isinstance(signatures, Iterable):
-        raise ArgumentError(f"{name} must be a list of signatures, not {type(signatures).__name__}")
-    listed = list(signatures)
-    for index, signature in enumerate(listed):
-        require_signature(signature, f"{name}[{index}]")
-    return listed
-
-
-def require_signature(signature: object, name: str) -> None:
-    if not isinstance(signature, Trajectory):
-        raise ArgumentError(
-            f"{name} must be a signature, such as paraph.read gives, not {type(signature).__name__}"
-        )
 
 
 def _checked(name: str, values: ArrayLike, count: int | None = None) -> NDArray[Any]:

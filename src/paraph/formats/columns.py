@@ -1,0 +1,112 @@
+"""Named columns to a trajectory, whether they come from a table, a data frame or events."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from paraph.errors import FileError, SignatureError, option
+from paraph.formats import clocks
+from paraph.formats.cells import Cells, is_empty, numbers, truths
+from paraph.formats.column_names import Column
+from paraph.formats.hints import TIME_UNITS
+from paraph.formats.strokes import pen_angles, require_points, with_lifts
+from paraph.signature import Trajectory
+
+_Floats = NDArray[np.float64]
+
+MILLIMETRES = {"mm": 1.0, "cm": 10.0, "in": 25.4, "m": 1000.0, "pt": 25.4 / 72, "pc": 25.4 / 6}
+_ANGLES = ("azimuth", "altitude", "tilt_x", "tilt_y")
+_TOUCH = re.compile(r"(down|start|begin|began)$")
+_LIFT = re.compile(r"(up|end|ended|cancel)$")
+
+
+def from_columns(
+    cells: Mapping[str, Cells],
+    columns: Mapping[str, Column],
+    *,
+    y_down: bool,
+    time_unit: str | None,
+    source: str | None,
+) -> Trajectory:
+    """`cells` and `columns` are by role, and have x and y. An error's `point` is the row."""
+    require_points(len(cells["x"]))
+    held = {role: each for role, each in cells.items() if role in "xy" or not is_empty(each)}
+    channels: dict[str, Any] = {
+        role: numbers(held[role], role) for role in ("x", "y", "pressure") if role in held
+    }
+    x_unit, y_unit = (MILLIMETRES.get(columns[axis].unit) for axis in "xy")
+    channels["y"] *= (y_unit / x_unit if x_unit and y_unit else 1) * (-1 if y_down else 1)
+    if "t" in held:
+        channels["t"] = _times(held["t"], columns["t"].unit, time_unit)
+    channels |= _angles(
+        {role: (held[role], columns[role].unit) for role in _ANGLES if role in held}
+    )
+
+    stroke, down = _contact(held)
+    if down is not None:
+        channels["pen_down"] = down
+    signature = with_lifts(channels, stroke, source)
+    if "device" not in held:
+        return signature
+    return Trajectory(**vars(signature) | {"device": from_cell(str(held["device"][0]))})
+
+
+def as_cell(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula, also after splitting at `;`."""
+    return re.sub(r"(^|;)(?=\s*[-=+@'])", r"\1'", text)
+
+
+def from_cell(text: str) -> str:
+    return re.sub(r"(^|;)'", r"\1", text)
+
+
+def _times(cells: Cells, named: str, given: str | None) -> _Floats:
+    if isinstance(cells, np.ndarray) and cells.dtype.kind in "mM":
+        return numbers((cells - cells[0]) / np.timedelta64(1, "s"), "t")
+    if ":" in str(cells[0]) or re.match(r"\d{8}T", str(cells[0])):
+        return clocks.from_iso(list(cells))
+    if named and named not in TIME_UNITS and not given:
+        raise FileError(f"the unit of time is unknown; give {option('time_unit')}")
+    return clocks.seconds(numbers(cells, "t"), named if named in TIME_UNITS else given)
+
+
+def _angles(columns: Mapping[str, tuple[Cells, str]]) -> dict[str, _Floats]:
+    degrees: dict[str, _Floats] = {}
+    for role, (cells, unit) in columns.items():
+        try:
+            values = numbers(cells, role)
+        except SignatureError:  # an angle that is no number is as impossible as one of 2e8
+            continue
+        if np.abs(values).max() < 1e29:
+            degrees[role] = np.degrees(values) if unit == "rad" else values
+    spherical = {role: each for role, each in degrees.items() if not role.startswith("tilt")}
+    varies = any(np.ptp(values) for values in spherical.values())
+    if not varies and "tilt_x" in degrees and "tilt_y" in degrees:
+        return pen_angles(degrees["tilt_x"], degrees["tilt_y"])
+    return spherical
+
+
+def _contact(cells: Mapping[str, Cells]) -> tuple[NDArray[Any], NDArray[Any] | None]:
+    """Each point's stroke, and whether the pen is down if anything but pressure tells."""
+    stroke, down = np.zeros(len(cells["x"]), np.intp), None
+    events = [str(cell).strip().lower() for cell in cells.get("event", ())]
+    touches = np.array([bool(_TOUCH.search(event)) for event in events], np.bool_)
+    if "pen_down" in cells:
+        down = truths(cells["pen_down"], "pen_down")
+    elif "pen_up" in cells:
+        down = 1 - truths(cells["pen_up"], "pen_up")
+    elif touches.any():
+        lifts = np.array([bool(_LIFT.search(event)) for event in events])
+        latest = np.maximum.accumulate(np.where(touches | lifts, np.arange(len(events)), 0))
+        stroke, down = touches.cumsum(), touches[latest]
+    elif "buttons" in cells and (tip := truths(cells["buttons"], "buttons") % 2 == 1).any():
+        down = None if tip.all() else tip
+    if "stroke" in cells:
+        stroke = np.array([str(cell).strip()[:20] for cell in cells["stroke"]])
+    elif "ends" in cells:
+        ends = numbers(cells["ends"], "EndPts") > 0
+        stroke, down = ends.cumsum() - ends, np.ones(len(ends), np.bool_)
+    return stroke, down

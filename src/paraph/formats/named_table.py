@@ -1,0 +1,142 @@
+"""CSV, TSV and the like, under a header that names the columns. SUSIG and MOBISIG are such."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from operator import itemgetter
+
+from paraph.errors import ArgumentError, FileError, SignatureError, option
+from paraph.formats.column_names import Column, find_columns, y_points_down
+from paraph.formats.columns import as_cell, from_columns
+from paraph.formats.hints import Hints
+from paraph.formats.strokes import require_points
+from paraph.formats.table import MOST_TITLE_LINES
+from paraph.limits import MAX_POINTS
+from paraph.signature import Trajectory
+
+_SEPARATORS = ("\t", ";", ",", "|", " ")
+_LONGEST_LINE = 10_000
+_SUSIG_COUNT = re.compile(r"\s*DataSize:\s*(\d{1,9})\s*", re.IGNORECASE)
+_HEADINGS = {"t": "t (s)", "azimuth": "azimuth (deg)", "altitude": "altitude (deg)"}
+
+
+def loads(text: str, source: str | None, hints: Hints) -> Trajectory | None:
+    """None if neither a header nor the hints name x and y."""
+    head = [line[:_LONGEST_LINE] for line in text[: 2**20].split("\n")[:MOST_TITLE_LINES]]
+    found = _find_header(head) or _find_first_row(head, hints.names)
+    if found is None:
+        return None
+    names, separator, start = found
+    announced = _SUSIG_COUNT.fullmatch("".join([line for line in head[start:] if line.strip()][:1]))
+    if announced:
+        separator, start = " ", head.index(announced[0]) + 1
+    columns = find_columns(names)
+    lines, rows = _rows(text, start, separator, names, columns)
+    if announced and len(rows) != int(announced[1]):
+        raise FileError(
+            f"DataSize announces {announced[1]} points, but {len(rows)} follow", line=start
+        )
+    require_points(len(rows))
+    try:
+        return from_columns(
+            dict(zip(columns, zip(*rows, strict=True), strict=True)),
+            columns,
+            y_down=y_points_down(names, columns),
+            time_unit=hints.time_unit or ("ms" if announced else None),
+            source=source,
+        )
+    except SignatureError as error:
+        error.line = None if error.point is None else lines[min(error.point, len(lines) - 1)]
+        raise
+
+
+def dumps(signature: Trajectory) -> str:
+    columns = {
+        _HEADINGS.get(name, name): values.tolist()
+        for name in ("x", "y", "t", "pressure", "azimuth", "altitude")
+        if (values := getattr(signature, name)) is not None
+    }
+    columns["pen_down"] = signature.pen_down.astype(int).tolist()
+    if signature.device:
+        columns["paraph_device"] = [as_cell(signature.device), *[""] * (len(signature) - 1)]
+    text = io.StringIO()
+    csv.writer(text).writerows([columns, *zip(*columns.values(), strict=True)])
+    return text.getvalue()
+
+
+def _find_header(head: Sequence[str]) -> tuple[list[str], str, int] | None:
+    """The names, their separator, and the index of the next line.
+
+    A title may mention x and y too, so the last such line above the rows counts.
+    """
+    found = None
+    for index, line in enumerate(head):
+        if "x" not in line.lower():
+            if found and line.lstrip(' \t",;|+-')[:1].isdigit():
+                break
+            continue
+        for separator in _SEPARATORS:
+            names = _fields(re.sub(r" +(?=[(\[])", "", line.lstrip("# ")), separator)
+            if {"x", "y"} <= set(find_columns(names)):
+                found = names, separator, index + 1
+                break
+    return found
+
+
+def _find_first_row(
+    head: Sequence[str], names: list[str] | None
+) -> tuple[list[str], str, int] | None:
+    if names is None:
+        return None
+    if not {"x", "y"} <= set(find_columns(names)):
+        raise ArgumentError(f"{option('columns')} must name x and y, among others")
+    for index, line in enumerate(head):
+        for separator in _SEPARATORS:
+            fields = _fields(line, separator)
+            numeric = sum(bool(re.match(r"\s*[-+.]?\d", field)) for field in fields)
+            if len(fields) == len(names) and numeric > len(names) / 2:
+                return names, separator, index
+    raise FileError(f"no row has the {len(names)} numbers that {option('columns')} names")
+
+
+def _fields(line: str, separator: str) -> list[str]:
+    return next(_reader(iter([line]), separator), [])
+
+
+def _reader(lines: Iterator[str], separator: str) -> Iterator[list[str]]:
+    if separator == " ":
+        lines = (" ".join(line.split()) for line in lines)
+    try:
+        yield from csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t")
+    except csv.Error:
+        raise FileError("a cell is too long, or a quotation mark is not closed") from None
+
+
+def _rows(
+    text: str, start: int, separator: str, names: list[str], columns: dict[str, Column]
+) -> tuple[list[int], list[tuple[str, ...]]]:
+    """The cells that have a role, row by row, with each row's line."""
+    number = 0
+
+    def lines() -> Iterator[str]:
+        nonlocal number
+        for number, line in enumerate(re.finditer(r".*\n|.+", text), 1):
+            if line.end() - line.start() > _LONGEST_LINE:
+                raise FileError("the line is too long for a row of pen data", line=number)
+            if number > start:
+                yield line[0]
+
+    pick = itemgetter(*(column.position for column in columns.values()))
+    width = max(column.position for column in columns.values()) + 1
+    numbers, rows = [], []
+    for fields in _reader(lines(), separator):
+        if not "".join(fields).strip() or fields[0].startswith("#") or fields == names:
+            continue
+        if len(fields) < width or "".join(fields[len(names) :]).strip():
+            raise FileError(f"expected {len(names)} columns, found {len(fields)}", line=number)
+        numbers.append(number)
+        rows.append(pick(fields))
+        if len(rows) > MAX_POINTS:
+            break
+    return numbers, rows

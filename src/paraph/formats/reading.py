@@ -1,0 +1,97 @@
+"""Reads a signature from a path, bytes, an open file or values in memory."""
+
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import IO, Any
+
+import numpy as np
+
+from paraph.errors import ArgumentError, FileError, file_errors
+from paraph.formats import arrays
+from paraph.formats.files import as_path
+from paraph.formats.hints import Hints
+from paraph.formats.recognition import from_bytes
+from paraph.limits import MAX_IMAGE_BYTES
+from paraph.signature import Signature, Trajectory
+
+_PIECE = 2**20
+
+
+def read(
+    path: Any,
+    *,
+    device: str | None = None,
+    columns: str | Sequence[str] | None = None,
+    time_unit: str | None = None,
+    flip_y: bool = False,
+    crop: Sequence[float] | None = None,
+    page: int | None = None,
+) -> Any:
+    """Read a `Trajectory` or a `Scan`, in whichever format the content shows.
+
+    `path` may also be bytes, an open file, parsed JSON, a NumPy array or a data frame.
+    `device` names what captured it, in place of any name in the file. For tables, `columns` names
+    columns that have no header, and `time_unit` is "s", "ms", "us" or "ns". `flip_y` turns pen data
+    the other way up. For images, `crop` is (left, top, right, bottom) in pixels or as fractions,
+    and `page` counts from 1. Raises a `ParaphError` that names the file, the line and the cause.
+
+    >>> read(b"x;y;time_ms\\n0;0;0\\n1,5;2;10\\n").t.tolist()
+    [0.0, 0.01]
+    """
+    return read_with(path, Hints(device, columns, time_unit, flip_y, crop, page))
+
+
+def read_with(what: Any, hints: Hints) -> Signature:
+    if isinstance(what, str | os.PathLike):
+        file = as_path(what)
+        with file_errors(str(file)), file.open("rb") as stream:
+            return parse(content(stream), str(file), hints)
+    if isinstance(what, bytes | bytearray | memoryview):
+        return parse(bytes(what), None, hints)
+    if hasattr(what, "read") and not arrays.is_table(what):
+        name = getattr(what, "name", None)
+        source = name if isinstance(name, str) else None
+        with file_errors(source):
+            return parse(content(what), source, hints)
+    if isinstance(what, list) or (isinstance(what, dict) and "format" in what):
+        try:
+            text = json.dumps(what, default=np.ndarray.tolist)
+        except (TypeError, ValueError, RecursionError):
+            raise ArgumentError("a list must be what parsing a signature's JSON gives") from None
+        return parse(text.encode(), None, hints)
+    if arrays.is_table(what):
+        return adjusted(arrays.from_table(what, hints), hints)
+    raise ArgumentError(
+        f"expected a path, bytes, an open file, an array or a data frame, not {type(what).__name__}"
+    )
+
+
+def parse(data: bytes, source: str | None, hints: Hints) -> Signature:
+    """Read a signature from a file's content. Errors call the file `source`."""
+    # Absurd values overflow on their way to being refused.
+    with file_errors(source), np.errstate(all="ignore"):
+        return adjusted(from_bytes(data, source, hints), hints)
+
+
+def adjusted(signature: Signature, hints: Hints) -> Signature:
+    if isinstance(signature, Trajectory) and hints.flip_y:
+        signature = replace(signature, y=-signature.y)
+    if isinstance(signature, Trajectory) and hints.device is not None:
+        signature = replace(signature, device=hints.device)
+    return signature
+
+
+def content(stream: IO[Any]) -> bytes:
+    """All of it, or enough to show that it is past any limit. A pipe may give a piece at a time."""
+    pieces, size = [], 0
+    try:
+        while size <= MAX_IMAGE_BYTES and (piece := stream.read(_PIECE)):
+            pieces.append(piece.encode(errors="replace") if isinstance(piece, str) else piece)
+            size += len(piece)
+    except ValueError:
+        raise FileError("is closed, or is not text; open it in binary mode") from None
+    if size > MAX_IMAGE_BYTES:
+        raise FileError(f"the file is past the limit of {MAX_IMAGE_BYTES >> 20} MiB")
+    return b"".join(pieces)

@@ -1,0 +1,88 @@
+"""The master keys: from `PARAPH_KEY`, or from a private file. Both list them, newest first."""
+
+import base64
+import hashlib
+import os
+import re
+import secrets
+from pathlib import Path
+
+from paraph.errors import StoreError, file_errors
+from paraph.formats.files import whole_file
+
+_KEY_BYTES = 32
+
+
+def new_key() -> str:
+    return base64.urlsafe_b64encode(secrets.token_bytes(_KEY_BYTES)).decode()
+
+
+def fingerprint(key: bytes) -> str:
+    return hashlib.sha256(b"paraph key fingerprint" + key).hexdigest()[:16]
+
+
+class Keyring:
+    def __init__(self, given: str | None, default_file: Path) -> None:
+        self._given = given or os.environ.get("PARAPH_KEY")
+        self.file = Path(os.environ.get("PARAPH_KEY_FILE") or default_file)
+        self._place = (
+            ("the key given" if given else "PARAPH_KEY") if self._given else str(self.file)
+        )
+        self._keys: dict[str, bytes] = {}
+
+    def key(self, wanted: str) -> bytes:
+        """By its fingerprint. Another process may have added it since the file was last read."""
+        if wanted not in self._keys:
+            self._load()
+        if wanted in self._keys:
+            return self._keys[wanted]
+        fault = "is the wrong key for this store" if self._keys else "the store's key is missing"
+        raise StoreError(
+            f"{fault}; restore its key file, or put its key in PARAPH_KEY", source=self._place
+        )
+
+    def first(self) -> str:
+        """The fingerprint of the key for a new store, which is made if there is none."""
+        self._load()
+        if not self._keys:
+            self._write([new_key()], replace=False)
+        return next(iter(self._keys))
+
+    def successor(self, current: str) -> str:
+        """The fingerprint of the key to rotate to. The file keeps its old keys, for backups."""
+        if not self._given:
+            with file_errors(self._place):
+                self._write([new_key(), *self.file.read_text().split()], replace=True)
+        self._load()
+        if (newest := next(iter(self._keys))) == current and len(self._keys) == 1:
+            raise StoreError(
+                "to rotate, list a new key before the old one, as NEW,OLD; "
+                "`paraph keys new` prints one",
+                source=self._place,
+            )
+        return newest
+
+    def _load(self) -> None:
+        with file_errors(self._place):
+            text = self._given or (
+                self.file.read_text(errors="replace") if self.file.exists() else ""
+            )
+        words = text.replace(",", " ").split()
+        if not all(re.fullmatch(r"[A-Za-z0-9+/_-]{43}=?", word) for word in words) or (
+            self._given and not words
+        ):
+            raise StoreError(
+                f"a key must be {_KEY_BYTES} bytes in base64, as `paraph keys new` prints",
+                source=self._place,
+            )
+        keys = [base64.urlsafe_b64decode(word + "=") for word in words]
+        self._keys = {fingerprint(key): key for key in keys}
+
+    def _write(self, words: list[str], *, replace: bool) -> None:
+        with file_errors(self._place):
+            self.file.parent.mkdir(0o700, parents=True, exist_ok=True)
+        with whole_file(self.file, private=True, replace=replace) as stream:
+            stream.write("".join(f"{word}\n" for word in words).encode())
+        self._load()
+        if not self._keys:
+            raise StoreError("the key file is empty; restore or remove it", source=self._place)

@@ -1,0 +1,45 @@
+"""What the store tells about signers and their verifications. Times are in UTC."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from paraph.errors import ArgumentError
+from paraph.limits import MAX_NAME_LENGTH
+
+
+@dataclass(frozen=True)
+class Signer:
+    """`kind` is "pen" or "scan", and `references` their number."""
+
+    id: str
+    kind: str
+    references: int
+    created: datetime
+    updated: datetime
+
+
+@dataclass(frozen=True)
+class LogEntry:
+    """One verification. Later ones have a higher `id`, and `model` names what judged it."""
+
+    id: int
+    time: datetime
+    accepted: bool
+    score: float
+    threshold: float
+    reason: str
+    model: str
+
+
+def moment(seconds: float) -> datetime:
+    return datetime.fromtimestamp(seconds, UTC)
+
+
+def require_id(signer: object) -> None:
+    """An id must fit in a URL's path and on a line."""
+    fits = isinstance(signer, str) and 0 < len(signer) <= MAX_NAME_LENGTH and signer.isprintable()
+    if not fits or "/" in str(signer) or signer in (".", "..") or signer != str(signer).strip():
+        raise ArgumentError(
+            f"a signer's id must be 1 to {MAX_NAME_LENGTH} printable characters, "
+            "with no slash and no space at either end"
+        )

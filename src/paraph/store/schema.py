@@ -1,0 +1,89 @@
+"""The tables as they are now. Any change needs a migration. Times are seconds since 1970."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+)
+
+REVISION, VERSION_TABLE = "1", "paraph_version"
+
+metadata = MetaData()
+_SERIAL = BigInteger().with_variant(Integer, "sqlite")
+
+# The keys in use, by their fingerprints. The one with the highest number seals new signers.
+keys = Table(
+    "paraph_keys",
+    metadata,
+    Column("fingerprint", Text, primary_key=True),
+    Column("number", Integer, nullable=False, unique=True),
+)
+signers = Table(
+    "paraph_signers",
+    metadata,
+    Column("id", _SERIAL, primary_key=True),
+    Column("name", Text, nullable=False, unique=True),
+    Column("kind", Text, nullable=False),
+    Column("reference_count", Integer, nullable=False),
+    # Random, and new with every change to the references, so that a cached template can tell.
+    Column("revision", Text, nullable=False),
+    Column("created", Double, nullable=False),
+    Column("updated", Double, nullable=False),
+    Column("sealed_by", ForeignKey(keys.c.fingerprint), nullable=False),
+    Column("secret", LargeBinary, nullable=False),
+    Column("rejections", Integer, nullable=False),
+    Column("locked_until", Double, nullable=False),
+    Column("acceptances", Integer, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+
+def _signer(*, primary_key: bool) -> Column[int]:
+    owner = ForeignKey(signers.c.id, ondelete="CASCADE")
+    return Column("signer", _SERIAL, owner, primary_key=primary_key, nullable=False)
+
+
+references = Table(
+    "paraph_references",
+    metadata,
+    _signer(primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("sealed", LargeBinary, nullable=False),
+)
+# What replays are told by. Only the latest keep their `sealed` outline.
+accepted = Table(
+    "paraph_accepted",
+    metadata,
+    _signer(primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("digest", LargeBinary, nullable=False),
+    Column("sealed", LargeBinary),
+    Index("paraph_accepted_digest", "signer", "digest"),
+)
+log = Table(
+    "paraph_log",
+    metadata,
+    Column("id", _SERIAL, primary_key=True),
+    _signer(primary_key=False),
+    Column("time", Double, nullable=False),
+    Column("accepted", Boolean, nullable=False),
+    Column("score", Double, nullable=False),
+    Column("threshold", Double, nullable=False),
+    Column("reason", Text, nullable=False),
+    Column("channels", Text, nullable=False),
+    Column("model", Text, nullable=False),
+    # Keyed digests of the idempotency key, and of what was asked under it.
+    Column("retry_key", LargeBinary),
+    Column("request", LargeBinary),
+    Index("paraph_log_signer", "signer", "id"),
+    Index("paraph_log_retry", "signer", "retry_key", unique=True),
+    sqlite_autoincrement=True,
+)

@@ -1,0 +1,113 @@
+"""Signers to a file and back: JSON Lines, with a heading, a line for each signer and a count."""
+
+import base64
+import json
+from collections.abc import Iterable, Iterator
+from typing import IO, Any
+
+from paraph.errors import (
+    ConflictError,
+    FileError,
+    ParaphError,
+    UnknownSignerError,
+    file_errors,
+    option,
+)
+from paraph.formats import paraph_json
+from paraph.formats.files import PathLike, as_path, whole_file
+from paraph.formats.hints import Hints
+from paraph.formats.recognition import from_json
+from paraph.limits import MAX_EXPORT_LINE_BYTES
+from paraph.methods import enroll
+from paraph.signature import Scan, Signature
+from paraph.store.packing import pack, unpack
+from paraph.store.records import require_id
+from paraph.store.store import Store
+
+_HEADING = {"format": "paraph-signers", "version": 1}
+
+
+def export_signers(store: Store, path: PathLike, signers: Iterable[str] | None = None) -> int:
+    """Write these signers' references, or everyone's, unencrypted, to a private file."""
+    if as_path(path).resolve() in [file.resolve() for file in store.files]:
+        raise FileError("would overwrite the store or its key", source=str(path))
+    count = 0
+    with whole_file(path, private=True) as stream:
+        _write(stream, _HEADING)
+        for signer in (each.id for each in store.all_signers()) if signers is None else signers:
+            try:
+                references = store.references(signer)
+            except UnknownSignerError:
+                if signers is None:  # deleted meanwhile
+                    continue
+                raise
+            _write(stream, {"id": signer, "references": list(map(_document, references))})
+            count += 1
+        _write(stream, {"signers": count})
+    return count
+
+
+def import_signers(store: Store, path: PathLike, *, replace: bool = False) -> int:
+    """Enrol the signers of an export. The whole file is checked before anything changes."""
+    pending = set()
+    for signer, references in _read(path):
+        with file_errors(f"signer {signer}"):
+            enroll(references, method=store.method)
+        try:
+            # Those who are here as in the file are passed over, so a cut import can be run again.
+            if list(map(pack, store.references(signer))) == list(map(pack, references)):
+                continue
+            if not replace:
+                cause = f"is enrolled already, with other references; give {option('replace')}"
+                raise ConflictError(cause, source=f"signer {signer}")
+        except UnknownSignerError:
+            pass
+        pending.add(signer)
+    for signer, references in _read(path):
+        if signer in pending:
+            store.enroll(signer, references, replace=replace)
+    return len(pending)
+
+
+def _write(stream: IO[bytes], record: object) -> None:
+    stream.write(json.dumps(record).encode() + b"\n")
+
+
+def _document(signature: Signature) -> Any:
+    if isinstance(signature, Scan):
+        return "data:image/png;base64," + base64.b64encode(pack(signature)).decode()
+    return paraph_json.to_document(signature)
+
+
+def _read(path: PathLike) -> Iterator[tuple[str, list[Signature]]]:
+    file, seen = as_path(path), set[str]()
+    with file_errors(str(file)), file.open("rb") as stream:
+        lines = enumerate(iter(lambda: stream.readline(MAX_EXPORT_LINE_BYTES), b""), 1)
+        for number, line in ((n, line) for n, line in lines if line.strip()):
+            try:
+                record = json.loads(line)
+                if number == 1:
+                    if record != _HEADING:
+                        raise FileError("is no export of signers, or needs a newer paraph")
+                elif "signers" in record:
+                    if record["signers"] == len(seen) and not stream.read(99).strip():
+                        return
+                    break
+                else:
+                    require_id(signer := record["id"])
+                    if signer in seen:
+                        raise FileError("a signer is given twice")
+                    seen.add(signer)
+                    yield signer, list(map(_signature, record["references"]))
+            except ParaphError as error:
+                error.line = number
+                raise
+            except (ValueError, TypeError, KeyError, RecursionError):
+                raise FileError("is truncated, or no export of signers", line=number) from None
+        raise FileError("is truncated or altered: its closing count is missing or wrong")
+
+
+def _signature(document: Any) -> Signature:
+    if isinstance(document, str):  # as stored, a scan may be larger than any file that is read
+        return unpack(base64.b64decode(document.partition(",")[2]))
+    return from_json(document, None, Hints())

@@ -1,0 +1,152 @@
+"""Signers' rows and their sealed references, and the keys that seal them."""
+
+import secrets
+import time
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from paraph.errors import StoreError, UnknownSignerError
+from paraph.store.database import Database, data_folder
+from paraph.store.keyring import Keyring
+from paraph.store.records import require_id
+from paraph.store.schema import accepted, keys, references, signers
+from paraph.store.sealing import Seal
+
+Row = sa.Row[Any]
+
+_SIGNER = sa.select(signers).where(signers.c.name == sa.bindparam("name"))
+_LOCKED_SIGNER = _SIGNER.with_for_update()
+_WITH_REFERENCES = (
+    _SIGNER.add_columns(references.c.sealed).join(references).order_by(references.c.number)
+)
+_CURRENT_KEY = sa.select(keys).order_by(keys.c.number.desc()).limit(1)
+_ROTATION_BATCH = 100
+# The place under which the outlines of accepted signatures are sealed.
+OUTLINE = "outline"
+
+
+class Enrolment(NamedTuple):
+    """A signer's packed references, as of one revision."""
+
+    revision: str
+    references: list[bytes]
+
+
+class Vault:
+    def __init__(self, database: Database, key: str | None) -> None:
+        self._database, file = database, database.file
+        beside = file.with_name(f"{file.name}.key") if file else data_folder() / "postgres.key"
+        self._keyring = Keyring(key, beside)
+        self.key_file = self._keyring.file
+        with database.reading() as connection:
+            in_use = connection.scalars(sa.select(keys.c.fingerprint)).all()
+        if not in_use:
+            with database.writing(alone=True) as connection:
+                if connection.execute(_CURRENT_KEY).first() is None:
+                    connection.execute(
+                        keys.insert(), {"fingerprint": self._keyring.first(), "number": 1}
+                    )
+                in_use = connection.scalars(sa.select(keys.c.fingerprint)).all()
+        for fingerprint in in_use:
+            self._keyring.key(fingerprint)
+
+    def find(self, connection: sa.Connection, signer: str, *, lock: bool = False) -> Row | None:
+        require_id(signer)
+        return connection.execute(_LOCKED_SIGNER if lock else _SIGNER, {"name": signer}).first()
+
+    def row(self, connection: sa.Connection, signer: str, *, lock: bool = False) -> Row:
+        if (found := self.find(connection, signer, lock=lock)) is None:
+            raise UnknownSignerError(signer)
+        return found
+
+    def seal_of(self, row: Row) -> Seal:
+        return Seal.unwrapped(row.name, self._keyring.key(row.sealed_by), row.secret)
+
+    def enrolment(self, connection: sa.Connection, signer: str) -> Enrolment:
+        """One statement reads the row and the references, so that they belong together."""
+        require_id(signer)
+        rows = connection.execute(_WITH_REFERENCES, {"name": signer}).all()
+        if not rows:
+            raise UnknownSignerError(signer)
+        if len(rows) != rows[0].reference_count:
+            raise StoreError(
+                "some references are missing from the store", source=f"signer {signer}"
+            )
+        seal, revision = self.seal_of(rows[0]), rows[0].revision
+        opened = [seal.open(row.sealed, _place(revision, n)) for n, row in enumerate(rows)]
+        return Enrolment(revision, opened)
+
+    def create(self, connection: sa.Connection, signer: str) -> Row:
+        """A row without references, for a transaction that is `alone` and goes on to `put` some."""
+        fingerprint, now = connection.execute(_CURRENT_KEY).one().fingerprint, time.time()
+        row = {"name": signer, "kind": "", "reference_count": 0, "revision": "", "created": now}
+        row |= {"updated": now, "rejections": 0, "locked_until": 0, "acceptances": 0}
+        row |= {
+            "sealed_by": fingerprint,
+            "secret": Seal(signer).wrapped(self._keyring.key(fingerprint)),
+        }
+        return connection.execute(signers.insert().returning(signers), row).one()
+
+    def put(
+        self,
+        connection: sa.Connection,
+        row: Row,
+        packed: Sequence[bytes],
+        seal: Seal,
+        **changes: Any,
+    ) -> Row:
+        """Replace a locked signer's references, and make other `changes` to their row."""
+        revision = secrets.token_hex(12)
+        sealed = [
+            {"signer": row.id, "number": n, "sealed": seal.close(each, _place(revision, n))}
+            for n, each in enumerate(packed)
+        ]
+        connection.execute(references.delete().where(references.c.signer == row.id))
+        connection.execute(references.insert(), sealed)
+        update = signers.update().where(signers.c.id == row.id).returning(signers)
+        changes |= {"revision": revision, "reference_count": len(packed)}
+        return connection.execute(update, changes).one()
+
+    def rotate(self) -> int:
+        """Each step leaves a whole store, so a rotation that was cut short can be run again."""
+        with self._database.writing(alone=True) as connection:
+            current = connection.execute(_CURRENT_KEY).one()
+            newest = self._keyring.successor(current.fingerprint)
+            values = {"fingerprint": newest, "number": current.number + 1}
+            known = connection.execute(keys.update().where(keys.c.fingerprint == newest), values)
+            if not known.rowcount:
+                connection.execute(keys.insert(), values)
+
+        done, last = 0, 0
+        while True:
+            stale = sa.select(signers).where(signers.c.id > last, signers.c.sealed_by != newest)
+            batch = stale.order_by(signers.c.id).limit(_ROTATION_BATCH).with_for_update()
+            with self._database.writing(alone=True) as connection:
+                if connection.execute(_CURRENT_KEY).one().fingerprint != newest:
+                    raise StoreError("another rotation has begun, and will finish this one's work")
+                if not (rows := connection.execute(batch).all()):
+                    connection.execute(keys.delete().where(keys.c.fingerprint != newest))
+                    return done
+                for row in rows:
+                    self._reseal(connection, row, newest)
+            done, last = done + len(rows), rows[-1].id
+
+    def _reseal(self, connection: sa.Connection, row: Row, fingerprint: str) -> None:
+        old = self.seal_of(row)
+        new = Seal(row.name, salt=old.salt)
+        secret = new.wrapped(self._keyring.key(fingerprint))
+        packed = self.enrolment(connection, row.name).references
+        self.put(connection, row, packed, new, sealed_by=fingerprint, secret=secret)
+        own = accepted.c.signer == row.id
+        outlines = sa.select(accepted).where(own, accepted.c.sealed.is_not(None))
+        for each in connection.execute(outlines).all():
+            sealed = new.close(old.open(each.sealed, OUTLINE), OUTLINE)
+            connection.execute(
+                accepted.update().where(own, accepted.c.number == each.number), {"sealed": sealed}
+            )
+
+
+def _place(revision: str, number: int) -> str:
+    return f"reference {number} of {revision}"

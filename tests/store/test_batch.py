@@ -1,0 +1,62 @@
+from itertools import islice
+
+import pytest
+
+import paraph
+
+
+@pytest.fixture
+def manifest(tmp_path, signer):
+    for number in range(3):
+        paraph.write(signer.genuine(5 + number), tmp_path / f"{number}.json")
+    paraph.write(signer.forgery(0), tmp_path / "3.json")
+    (tmp_path / "manifest.csv").write_text(
+        "signer,file\n" + "".join(f"ann,{n % 4}.json\n" for n in range(230))
+    )
+    return tmp_path / "manifest.csv"
+
+
+def test_a_batch_resumes_without_judging_or_logging_twice(store, manifest, references):
+    begun = list(islice(paraph.verify_batch(store, manifest, workers=1), 120))
+    assert 120 <= len(store.log("ann", limit=999)) < 230
+    results = list(paraph.verify_batch(store, manifest))
+    assert (results[:120], len(store.log("ann", limit=999))) == (begun, 230)
+    template = paraph.enroll(references)
+    assert [r.verdict for r in results[-4:]] == [
+        template.verify(paraph.read(manifest.parent / r.file)) for r in results[-4:]
+    ]
+
+
+def test_a_changed_file_signer_or_option_is_judged_anew(store, manifest, signer, references):
+    def first(**options):
+        return next(paraph.verify_batch(store, manifest, workers=1, **options)).verdict
+
+    verdicts = [first(), first(threshold=9)]
+    store.enroll("ann", references[:2], replace=True)
+    verdicts.append(first())
+    paraph.write(signer.forgery(1), manifest.parent / "0.json")
+    assert len({*verdicts, first()}) == 4
+
+
+@pytest.mark.parametrize("heading", ["\ufeffArchive\r\n\r\nFile;Note;Signer ID\r\n", None])
+def test_a_bad_row_is_reported_and_the_rest_go_on(store, manifest, heading):
+    rows = [
+        ("ann", "none.json"),
+        ("bo", "0.json"),
+        ("ann", "manifest.csv"),
+        ("", "0.json"),
+        ("ann", "0.json"),
+    ]
+    manifest.write_text(
+        (heading or "")
+        + "".join(f"{f};x;{s}\r\n;;\r\n" if heading else f"{s},{f}\n" for s, f in rows)
+    )
+    *bad, good = paraph.verify_batch(store, manifest)
+    causes = (
+        "none.json: no such file",
+        "bo: is not enrolled",
+        "manifest.csv, line",
+        "expected a signer",
+    )
+    assert all(cause in result.error for cause, result in zip(causes, bad, strict=True))
+    assert (good.verdict.accepted, good.line) == (True, 12 if heading else 5)

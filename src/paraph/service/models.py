@@ -1,0 +1,110 @@
+"""What requests ask and what replies hold, as OpenAPI shows them."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from paraph.formats.hints import Hints
+from paraph.limits import MAX_NAME_LENGTH
+from paraph.methods.explanation import Explanation
+from paraph.reports.explanation import explanation_fragment
+
+_Text = Annotated[str, Field(max_length=MAX_NAME_LENGTH)]
+
+
+class Reading(BaseModel):
+    """How to read the signatures, where their content cannot tell."""
+
+    # A misspelt option would otherwise be ignored without a word.
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    device: _Text | None = Field(None, description="What captured the signatures.")
+    columns: _Text | None = Field(None, description="For a table with no header, such as x,y,t.")
+    time_unit: Literal["s", "ms", "us", "ns"] | None = None
+    flip_y: bool = False
+    crop: str | None = Field(
+        None,
+        pattern=r"^([0-9]{0,6}\.?[0-9]{1,9},){3}[0-9]{0,6}\.?[0-9]{1,9}$",
+        description="An image's left,top,right,bottom, in pixels or as fractions.",
+    )
+    page: int | None = Field(None, ge=1, le=10**6, description="Of a PDF or a TIFF.")
+
+    @property
+    def hints(self) -> Hints:
+        crop = None if self.crop is None else [float(side) for side in self.crop.split(",")]
+        return Hints(self.device, self.columns, self.time_unit, self.flip_y, crop, self.page)
+
+
+class Enrolling(Reading):
+    replace: bool = Field(False, description="Replace the references of an existing signer.")
+
+
+class Judging(Reading):
+    threshold: float | None = Field(None, description="Accept from this score up.")
+    false_accept_rate: float | None = Field(None, description="The share of forgeries to let pass.")
+    shape_only: bool = Field(False, description="Lets a scan be checked against pen references.")
+    explain: bool = Field(False, description="Add an explanation, which shows a reference.")
+
+    @property
+    def terms(self) -> dict[str, Any]:
+        return {
+            name: getattr(self, name) for name in ("threshold", "false_accept_rate", "shape_only")
+        }
+
+
+class Why(BaseModel):
+    summary: str
+    start: float
+    contributions: dict[str, float] = Field(description="With `start`, these add up to the score.")
+    html: str = Field(description="Drawings and charts, for the stylesheet /explanation.css.")
+
+    @staticmethod
+    def of(explanation: Explanation) -> "Why":
+        return Why(
+            summary=explanation.summary,
+            start=explanation.start,
+            contributions=dict(explanation.contributions),
+            html=explanation_fragment(explanation),
+        )
+
+
+class Verdict(BaseModel):
+    accepted: bool
+    score: float = Field(description="Higher is more genuine; by default a log10 likelihood ratio.")
+    threshold: float
+    reason: str
+    channels: list[str]
+    explanation: Why | None = None
+
+
+class Signer(BaseModel):
+    id: str
+    kind: Literal["pen", "scan"]
+    references: int
+    created: datetime
+    updated: datetime
+
+
+class Signers(BaseModel):
+    signers: list[Signer]
+    next: str | None = Field(description="Give this as `after` for the next page.")
+
+
+class LogEntry(BaseModel):
+    id: int
+    time: datetime
+    accepted: bool
+    score: float
+    threshold: float
+    reason: str
+    model: str
+
+
+class Log(BaseModel):
+    verifications: list[LogEntry]
+    next: int | None = Field(description="Give this as `before` for the next page.")
+
+
+class Problem(BaseModel):
+    detail: str

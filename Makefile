@@ -2,14 +2,17 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
-KERNELS := $(wildcard $(addprefix src/paraph/,dtw/*.py ink/*.py methods/default/*.py))
+KERNELS := $(shell grep -rlE '@(kernel|inlined)' src/paraph --include='*.py')
 
-.PHONY: setup demo test bench accuracy
+.PHONY: setup demo serve test bench accuracy
 
 setup: $(VENV)/core.stamp $(VENV)/kernels.stamp
 
 demo: setup
 	$(BIN)/paraph demo
+
+serve: setup $(VENV)/server.stamp
+	$(BIN)/paraph serve
 
 test: setup $(VENV)/dev.stamp
 	$(BIN)/ruff check .
@@ -18,16 +21,20 @@ test: setup $(VENV)/dev.stamp
 	$(BIN)/pytest
 
 bench: setup $(VENV)/dev.stamp
-	$(BIN)/python benchmarks/dtw.py
-	$(BIN)/python benchmarks/verification.py
+	$(BIN)/python benchmarks/speed.py
 
 accuracy: setup
 	$(BIN)/python benchmarks/accuracy.py
 	$(BIN)/python benchmarks/ablation.py
+	$(BIN)/python benchmarks/scan_accuracy.py
 
 $(VENV)/core.stamp: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
 	$(INSTALL) .
+	@touch $@
+
+$(VENV)/server.stamp: $(VENV)/core.stamp
+	$(INSTALL) '.[server]'
 	@touch $@
 
 $(VENV)/dev.stamp: $(VENV)/core.stamp

@@ -10,8 +10,8 @@ import pytest
 
 import paraph
 
-LAYERS = ["errors", "limits", "compiling", "threads", "signature", "formats", "ink", "dtw"]
-LAYERS += ["methods", "evaluation", "training", "reports", "cli"]
+LAYERS = ["errors", "limits", "compiling", "threads", "parallel", "signature", "formats", "ink"]
+LAYERS += ["dtw", "methods", "evaluation", "training", "reports", "store", "service", "cli"]
 
 
 def test_every_public_name_exists():
@@ -58,4 +58,6 @@ def test_the_demo_runs_from_an_install_where_nothing_is_writable(root, tmp_path,
     assert str(site) in call(sys.executable, "-c", "import paraph; print(paraph)", **options)
     assert "Genuine  accepted" in call(site / "bin" / "paraph", "demo", **options)
     assert not list(tmp_path.glob("site/**/*.nbi"))
-    assert (site / "paraph/reports/evaluation.html").exists()
+    assert "Signer" in call(site / "bin" / "paraph", "signers", "list", "--store=s.db", **options)
+    for asset in ("reports/evaluation.html", "service/page/page.js", "methods/shape/weights.npz"):
+        assert (site / "paraph" / asset).exists()

@@ -3,6 +3,7 @@
 Commands import the rest of paraph when they run, so that `--help` answers at once.
 """
 
+import logging
 import sys
 import traceback
 from typing import Annotated
@@ -10,7 +11,18 @@ from typing import Annotated
 import typer
 
 import paraph
-from paraph.cli import compare, demo, evaluate, reproduce, train
+from paraph.cli import (
+    compare,
+    demo,
+    evaluate,
+    files,
+    keys,
+    reproduce,
+    serve,
+    signers,
+    train,
+    verify,
+)
 from paraph.cli.output import EXIT_ERROR, warn
 
 app = typer.Typer(
@@ -24,9 +36,16 @@ app = typer.Typer(
 )
 app.command()(demo.demo)
 app.command()(compare.compare)
+app.command()(signers.enroll)
+app.command()(verify.verify)
+app.command()(serve.serve)
+app.command()(files.show)
+app.command()(files.convert)
 app.command()(evaluate.evaluate)
 app.command()(reproduce.reproduce)
 app.command()(train.train)
+app.add_typer(signers.signers, name="signers")
+app.add_typer(keys.keys, name="keys")
 
 
 def _print_version(wanted: bool) -> None:
@@ -46,6 +65,9 @@ def _options(
 
 
 def main() -> None:
+    notices = logging.getLogger("paraph")
+    notices.addHandler(logging.StreamHandler())
+    notices.setLevel(logging.INFO)
     try:
         app(prog_name="paraph")
     except paraph.ParaphError as error:

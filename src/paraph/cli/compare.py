@@ -1,26 +1,30 @@
 """`paraph compare`."""
 
 from dataclasses import asdict
-from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import paraph
-from paraph.cli.options import AsJson, Device, FalseAcceptRate, MethodName, Threshold
-from paraph.cli.output import EXIT_REJECTED, describe, say, say_json
+from paraph.cli.options import AsJson, FalseAcceptRate, MethodName, Report, ShapeOnly, Threshold
+from paraph.cli.output import EXIT_REJECTED, describe, say_result, write_report
+from paraph.cli.reading import Hints, reads_signatures
+from paraph.cli.targets import check_targets
 
 
+@reads_signatures
 def compare(
     query: Annotated[str, typer.Argument(metavar="QUERY", help="The signature to check.")],
     references: Annotated[
         list[str],
         typer.Argument(metavar="REFERENCE", help="Genuine signatures; five is a good number."),
     ],
+    hints: Hints,
     method: MethodName = "default",
     threshold: Threshold = None,
     false_accept_rate: FalseAcceptRate = None,
-    device: Device = None,
+    shape_only: ShapeOnly = False,
+    report: Report = None,
     forgeries: Annotated[
         list[str] | None,
         typer.Option("--forgery", metavar="FILE", help="A forgery to train against; repeatable."),
@@ -35,7 +39,11 @@ def compare(
 
     Exits 0 if it is accepted, 1 if it is rejected and 2 on an error.
     """
-    read = partial(paraph.read, device=device)
+    check_targets([query, *references], [report], "an input")
+
+    def read(path: str) -> Any:
+        return paraph.read(path, **hints)
+
     signature = read(query)
     template = paraph.enroll(
         map(read, references),
@@ -44,11 +52,11 @@ def compare(
         others=map(read, others or ()),
         threshold=threshold,
         false_accept_rate=false_accept_rate,
+        shape_only=shape_only,
     )
     verdict = template.verify(signature)
-    if as_json:
-        say_json(asdict(verdict))
-    else:
-        say(describe(verdict))
+    if report:
+        write_report(template.explain(signature), query, report)
+    say_result(asdict(verdict), describe(verdict), as_json)
     if not verdict.accepted:
         raise typer.Exit(EXIT_REJECTED)

@@ -9,18 +9,23 @@ import paraph
 from paraph.cli.options import (
     AsJson,
     CorpusPath,
-    Device,
     FalseAcceptRate,
     MethodName,
+    Scheduler,
     Seed,
+    ShapeOnly,
     Threshold,
+    Workers,
 )
 from paraph.cli.output import progress_bar, say, say_json, say_table, warn_of
+from paraph.cli.reading import Hints, reads_signatures
 from paraph.cli.targets import check_targets
 
 
+@reads_signatures
 def evaluate(
     corpus: CorpusPath,
+    hints: Hints,
     method: MethodName = "default",
     protocol: Annotated[
         str, typer.Option(metavar="NAME", help="first-N or random-N, for N references.")
@@ -28,7 +33,9 @@ def evaluate(
     seed: Seed = 0,
     threshold: Threshold = None,
     false_accept_rate: FalseAcceptRate = None,
-    device: Device = None,
+    shape_only: ShapeOnly = False,
+    scheduler: Scheduler = None,
+    workers: Workers = None,
     scores: Annotated[
         Path | None, typer.Option(metavar="FILE.csv", help="Write every trial's score.")
     ] = None,
@@ -43,12 +50,12 @@ def evaluate(
     from paraph.reports import figures
     from paraph.reports.scores import scores_csv
 
-    check_targets([corpus], [path for path in (scores, report) if path is not None])
+    check_targets([corpus], [scores, report])
     with progress_bar() as progress:
         # Given a path, `evaluate` checks the method and protocol before the long read.
         source: paraph.Corpus | Path = corpus
-        if device is not None:
-            source = paraph.read_corpus(corpus, device=device, progress=progress)
+        if hints:
+            source = paraph.read_corpus(corpus, progress=progress, **hints)
         evaluation = paraph.evaluate(
             source,
             method=method,
@@ -56,6 +63,9 @@ def evaluate(
             seed=seed,
             threshold=threshold,
             false_accept_rate=false_accept_rate,
+            shape_only=shape_only,
+            scheduler=scheduler,
+            workers=workers,
             progress=progress,
         )
 

@@ -14,13 +14,6 @@ CorpusPath = Annotated[
         help="A zip or folder: a public corpus, or WRITER/genuine/* and WRITER/forged/*.",
     ),
 ]
-Device = Annotated[
-    str | None,
-    typer.Option(
-        metavar="NAME",
-        help="What captured all the files, which lets absolute size and pressure count.",
-    ),
-]
 FalseAcceptRate = Annotated[
     float | None,
     typer.Option(metavar="FRACTION", help="Aim to accept this share of skilled forgeries."),
@@ -32,6 +25,22 @@ MethodName = Annotated[
         metavar="NAME",
         help="default, dtw, kernel-fusion, hsmm, or a trained model's .npz file.",
     ),
+]
+Report = Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write an explanation.")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster of this scheduler.")
+]
+ShapeOnly = Annotated[
+    bool,
+    typer.Option("--shape-only", help="Ignore movement, as a scan against pen references needs."),
+]
+SignerId = Annotated[str, typer.Argument(metavar="SIGNER", help="The signer's id, such as a name.")]
+StoreLocation = Annotated[
+    str | None,
+    typer.Option("--store", metavar="PATH_OR_URL", help="In place of PARAPH_STORE or the default."),
+]
+Workers = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Local processes; by default one a core.")
 ]
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="Fixes every random choice.")]
 Threshold = Annotated[

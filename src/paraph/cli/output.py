@@ -4,10 +4,13 @@ import json
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from paraph.methods import Verdict
+    from paraph.methods.explanation import Explanation
 
 EXIT_REJECTED = 1
 EXIT_ERROR = 2
@@ -16,11 +19,11 @@ _MOST_WARNINGS = 20
 
 
 def say(line: str = "") -> None:
-    print(_printable(line))
+    print(printable(line))
 
 
 def warn(line: str) -> None:
-    print(_printable(line), file=sys.stderr)
+    print(printable(line), file=sys.stderr)
 
 
 def warn_of(lines: Sequence[str]) -> None:
@@ -31,7 +34,22 @@ def warn_of(lines: Sequence[str]) -> None:
 
 
 def say_json(result: Any) -> None:
-    print(json.dumps(result, indent=2, allow_nan=False))
+    print(json.dumps(result, indent=2, allow_nan=False, default=datetime.isoformat))
+
+
+def say_result(result: Any, in_words: str, as_json: bool) -> None:
+    if as_json:
+        say_json(result)
+    else:
+        say(in_words)
+    sys.stdout.flush()
+
+
+def write_report(explanation: "Explanation", title: str, path: Path) -> None:
+    from paraph.formats.files import write_text
+    from paraph.reports.explanation import explanation_page
+
+    write_text(explanation_page(explanation, title), path)
 
 
 def say_table(rows: Sequence[Sequence[str]]) -> None:
@@ -65,6 +83,6 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None] | None]:
         )
 
 
-def _printable(line: str) -> str:
+def printable(line: str) -> str:
     """File names can hold line breaks and terminal commands."""
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in line)

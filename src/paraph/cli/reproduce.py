@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 import paraph
-from paraph.cli.options import AsJson, CorpusPath, Seed
+from paraph.cli.options import AsJson, CorpusPath, Scheduler, Seed
 from paraph.cli.output import progress_bar, say, say_json, say_table, warn_of
 
 
@@ -26,6 +26,7 @@ def reproduce(
         ),
     ] = None,
     seed: Seed = 0,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
     """Rerun a paper's experiment, and print its tables beside the published ones.
@@ -41,11 +42,15 @@ def reproduce(
         read = paraph.read_corpus(corpus, progress=progress)
         if paper == "hsmm":
             count = {"repeats": draws} if draws else {}
-            result = papers.reproduce_hsmm(read, seed=seed, progress=progress, **count)
+            result = papers.reproduce_hsmm(
+                read, seed=seed, scheduler=scheduler, progress=progress, **count
+            )
             tables = hsmm_tables(result)
         else:
             count = {"draws": draws} if draws else {}
-            result = papers.reproduce_kernel_fusion(read, seed=seed, progress=progress, **count)
+            result = papers.reproduce_kernel_fusion(
+                read, seed=seed, scheduler=scheduler, progress=progress, **count
+            )
             tables = kernel_fusion_tables(result)
 
     warn_of([f"Left out {each.name}: {each.cause}" for each in result.left_out])

@@ -6,10 +6,12 @@ from pathlib import Path
 from paraph.errors import FileError, file_errors
 
 
-def check_targets(corpora: Iterable[Path], outputs: Iterable[Path]) -> None:
+def check_targets(
+    inputs: Iterable[Path | str | None], outputs: Iterable[Path | None], called: str = "the corpus"
+) -> None:
     """Refuse now what would fail, or destroy something, after a long run."""
-    taken = {corpus.resolve(): "the corpus" for corpus in corpora}
-    for output in outputs:
+    taken = {Path(each).resolve(): called for each in inputs if each}
+    for output in filter(None, outputs):
         with file_errors(str(output)):
             target = output.resolve()
             if target in taken:

@@ -6,12 +6,14 @@ from typing import Annotated
 import typer
 
 import paraph
-from paraph.cli.options import AsJson, Device, Seed
+from paraph.cli.options import AsJson, Seed
 from paraph.cli.output import progress_bar, say, say_json, warn_of
+from paraph.cli.reading import Hints, reads_signatures
 from paraph.cli.targets import check_targets
 from paraph.errors import FileError
 
 
+@reads_signatures
 def train(
     corpora: Annotated[
         list[Path],
@@ -19,6 +21,7 @@ def train(
             metavar="CORPUS", readable=False, help="Zips or folders, with skilled forgeries."
         ),
     ],
+    hints: Hints,
     output: Annotated[
         Path | None,
         typer.Option(
@@ -34,11 +37,13 @@ def train(
             "--recalibrate", help="Adjust the shipped model's scores, instead of starting afresh."
         ),
     ] = False,
-    device: Device = None,
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
     """Fit the default method on corpora, and write a model for --method to use."""
+    from paraph.methods.enrolment import DefaultMethod
+    from paraph.training.models import holds_scans
+
     target = output or Path("model.npz")
     check_targets(corpora, [target])
     if target.suffix.lower() != ".npz":
@@ -47,10 +52,10 @@ def train(
         raise FileError("exists; to replace it, name it with --output", source=str(target))
 
     with progress_bar() as progress:
-        read = [paraph.read_corpus(path, device=device, progress=progress) for path in corpora]
+        read = [paraph.read_corpus(path, progress=progress, **hints) for path in corpora]
         unreadable = [f"{c.name}/{each.name}: {each.cause}" for c in read for each in c.unreadable]
         warn_of([f"Could not read {line}" for line in unreadable])
-        start = paraph.PenModel.shipped() if recalibrate else None
+        start = DefaultMethod.model(scans=holds_scans(read)) if recalibrate else None
         model = paraph.train(read, start=start, seed=seed, progress=progress)
     model.save(target)
     if as_json:

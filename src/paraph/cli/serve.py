@@ -1,0 +1,48 @@
+"""`paraph serve`."""
+
+import os
+import secrets
+from typing import Annotated
+
+import typer
+
+from paraph.cli.options import AsJson, MethodName, StoreLocation
+from paraph.cli.output import say_result
+from paraph.threads import cores
+
+_MOST_WORKERS = 4
+
+
+def serve(
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, metavar="N", help="0 takes a free one.")
+    ] = 8000,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
+    workers: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="Processes; by default one a core, up to 4."),
+    ] = None,
+    method: MethodName = "default",
+    location: StoreLocation = None,
+    as_json: AsJson = False,
+) -> None:
+    """Serve the HTTP API and the signing page.
+
+    The API's key is PARAPH_API_KEY. Without it, one is made, and printed in a link to the page.
+    """
+    from paraph.service import running
+
+    given = os.environ.get("PARAPH_API_KEY")
+    key = given or secrets.token_urlsafe(24)
+
+    def announce(bound: int) -> None:
+        name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+        url = f"http://{f'[{name}]' if ':' in name else name}:{bound}/"
+        if given:
+            say_result({"url": url}, f"Serving on {url}", as_json)
+        else:
+            say_result({"url": url, "key": key}, f"Open {url}#key={key}", as_json)
+
+    running.serve(
+        location, method, key, (host, port), workers or min(cores(), _MOST_WORKERS), announce
+    )

@@ -1,0 +1,117 @@
+"""`paraph enroll` and `paraph signers`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import paraph
+from paraph.cli.options import AsJson, MethodName, SignerId, StoreLocation
+from paraph.cli.output import say, say_json, say_result, say_table
+from paraph.cli.reading import Hints, reads_signatures
+
+signers = typer.Typer(no_args_is_help=True, help="List, show, delete, export and import signers.")
+Replace = Annotated[
+    bool, typer.Option("--replace", help="Replace an existing signer's references.")
+]
+
+
+@reads_signatures
+def enroll(
+    signer: SignerId,
+    files: Annotated[
+        list[str], typer.Argument(metavar="FILE", help="Genuine signatures; five is a good number.")
+    ],
+    hints: Hints,
+    add: Annotated[
+        bool, typer.Option("--add", help="Add to an existing signer's references.")
+    ] = False,
+    replace: Replace = False,
+    method: MethodName = "default",
+    location: StoreLocation = None,
+    as_json: AsJson = False,
+) -> None:
+    """Keep a signer's genuine signatures in the store."""
+    references = [paraph.read(file, **hints) for file in files]
+    with paraph.Store(location, method=method) as store:
+        enrolled = store.enroll(signer, references, add=add, replace=replace)
+    say_result(asdict(enrolled), f"Enrolled {signer}. References: {enrolled.references}.", as_json)
+
+
+@signers.command("list")
+def list_signers(location: StoreLocation = None, as_json: AsJson = False) -> None:
+    """List every signer."""
+    with paraph.Store(location) as store:
+        found = list(store.all_signers())
+    if as_json:
+        say_json(list(map(vars, found)))
+    else:
+        rows = [(s.id, s.kind, str(s.references), f"{s.updated:%Y-%m-%d %H:%M}") for s in found]
+        say_table([("Signer", "Kind", "References", "Changed (UTC)"), *rows])
+
+
+@signers.command()
+def show(
+    signer: SignerId,
+    limit: Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="Of the log.")] = 20,
+    location: StoreLocation = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show a signer and their latest verifications."""
+    with paraph.Store(location) as store:
+        found, log = store.signer(signer), store.log(signer, limit=limit)
+    if as_json:
+        say_json(asdict(found) | {"verifications": list(map(asdict, log))})
+        return
+    say(f"{signer}: {found.kind}, since {found.created:%Y-%m-%d}. References: {found.references}.")
+    rows = [
+        (
+            f"{e.time:%Y-%m-%d %H:%M:%S}",
+            "accepted" if e.accepted else "rejected",
+            f"{e.score:.3f}",
+            f"{e.threshold:.3f}",
+            e.model,
+        )
+        for e in log
+    ]
+    if rows:
+        say_table([("Time (UTC)", "Outcome", "Score", "Threshold", "Model"), *rows])
+
+
+@signers.command()
+def delete(signer: SignerId, location: StoreLocation = None, as_json: AsJson = False) -> None:
+    """Remove a signer, with their references and their log."""
+    with paraph.Store(location) as store:
+        store.delete(signer)
+    say_result({"deleted": signer}, f"Deleted {signer}.", as_json)
+
+
+@signers.command()
+def export(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A new file, for JSON Lines.")],
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="SIGNER", help="By default, all.")
+    ] = None,
+    location: StoreLocation = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write signers' references to a file, unencrypted."""
+    with paraph.Store(location) as store:
+        count = paraph.export_signers(store, file, names or None)
+    say_result(
+        {"exported": count}, f"Exported signers: {count:,}. {file} is not encrypted.", as_json
+    )
+
+
+@signers.command("import")
+def import_signers(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="What `export` wrote.")],
+    replace: Replace = False,
+    location: StoreLocation = None,
+    as_json: AsJson = False,
+) -> None:
+    """Enrol the signers of an export."""
+    with paraph.Store(location) as store:
+        count = paraph.import_signers(store, file, replace=replace)
+    say_result({"imported": count}, f"Imported signers: {count:,}.", as_json)

@@ -1,0 +1,140 @@
+"""`paraph verify`."""
+
+import csv
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import nullcontext
+from dataclasses import asdict
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import paraph
+from paraph.cli import options
+from paraph.cli.output import (
+    EXIT_ERROR,
+    EXIT_REJECTED,
+    describe,
+    printable,
+    say,
+    say_json,
+    warn,
+    write_report,
+)
+from paraph.cli.reading import Hints, reads_signatures
+from paraph.cli.targets import check_targets
+from paraph.errors import ArgumentError, file_errors
+
+if TYPE_CHECKING:
+    from paraph.store.batch import BatchResult
+
+_COLUMNS = ("line", "signer", "file", "outcome", "score", "threshold", "reason")
+
+
+@reads_signatures
+def verify(
+    hints: Hints,
+    signer: Annotated[
+        str | None, typer.Argument(metavar="SIGNER", help="An enrolled signer.")
+    ] = None,
+    files: Annotated[
+        list[str] | None, typer.Argument(metavar="FILE", help="Signatures to check.")
+    ] = None,
+    batch: Annotated[
+        Path | None, typer.Option(metavar="MANIFEST.csv", help="Check its rows of signer,file.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="For a batch's results.")
+    ] = None,
+    method: options.MethodName = "default",
+    threshold: options.Threshold = None,
+    false_accept_rate: options.FalseAcceptRate = None,
+    shape_only: options.ShapeOnly = False,
+    report: options.Report = None,
+    scheduler: options.Scheduler = None,
+    workers: options.Workers = None,
+    location: options.StoreLocation = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Check signatures against a signer in the store.
+
+    Exits 0 if all are accepted, 1 if any is rejected and 2 on an error.
+    Run a batch again to resume it.
+    """
+    if (signer or report) if batch else (not files or output or scheduler):
+        raise ArgumentError(
+            "give SIGNER FILE..., or else --batch, which alone takes --output and --scheduler"
+        )
+    if report and len(files or ()) > 1:
+        raise ArgumentError("a report explains one file")
+    terms: dict[str, Any] = {
+        "threshold": threshold,
+        "false_accept_rate": false_accept_rate,
+        "shape_only": shape_only,
+    }
+    with paraph.Store(location, method=method) as store:
+        check_targets([batch, *(files or ()), *store.files], [report, output], "an input")
+        if batch:
+            results = paraph.verify_batch(
+                store, batch, scheduler=scheduler, workers=workers, **terms, **hints
+            )
+            raise typer.Exit(_stream(results, output, as_json))
+        assert signer is not None
+        queries = [paraph.read(file, **hints) for file in files or ()]
+        if report:
+            write_report(store.explain(signer, queries[0], **terms), queries[0].source, report)
+        verdicts = [store.verify(signer, query, **terms) for query in queries]
+
+    if as_json:
+        listed = [{"file": q.source, **asdict(v)} for q, v in zip(queries, verdicts, strict=True)]
+        say_json(listed if len(listed) > 1 else listed[0])
+    else:
+        for query, verdict in zip(queries, verdicts, strict=True):
+            say(f"{query.source}: " * (len(queries) > 1) + describe(verdict))
+    if not all(verdict.accepted for verdict in verdicts):
+        raise typer.Exit(EXIT_REJECTED)
+
+
+def _stream(results: Iterable["BatchResult"], output: Path | None, as_json: bool) -> int:
+    """Write each result as it comes, as CSV or as a line of JSON, and give the exit status."""
+    from paraph.formats.columns import as_cell
+
+    counts: Counter[str] = Counter()
+    # A manifest that cannot be read must not cost the results of an earlier run.
+    first = list(islice(results := iter(results), 1))
+    with (
+        file_errors(str(output or "standard output")),
+        output.open("w", encoding="utf-8", newline="")
+        if output
+        else nullcontext(sys.stdout) as stream,
+    ):
+        table = csv.writer(stream, lineterminator="\n")
+        if not as_json:
+            table.writerow(_COLUMNS)
+        for each in chain(first, results):
+            verdict = each.verdict
+            outcome = "error" if verdict is None else "accepted" if verdict.accepted else "rejected"
+            counts[outcome] += 1
+            if as_json:
+                found = {"error": each.error} if verdict is None else vars(verdict)
+                print(
+                    json.dumps(
+                        {"line": each.line, "signer": each.signer, "file": each.file, **found}
+                    ),
+                    file=stream,
+                )
+            else:
+                figures = (
+                    (verdict.score, verdict.threshold, verdict.reason)
+                    if verdict
+                    else ("", "", each.error)
+                )
+                cells = (each.line, each.signer, each.file, outcome, *figures)
+                table.writerow(as_cell(printable(c)) if isinstance(c, str) else c for c in cells)
+            stream.flush()
+    warn(", ".join(f"{name}: {counts[name]:,}" for name in ("accepted", "rejected", "error")))
+    return EXIT_ERROR if counts["error"] else EXIT_REJECTED if counts["rejected"] else 0

@@ -1,0 +1,66 @@
+import csv
+import json
+import os
+
+import pytest
+
+import paraph
+
+
+@pytest.fixture
+def here(run, corpus_folder, tmp_path):
+    """Runs commands in ann's folder, with the store in its default place under a new home."""
+    environment = os.environ | {"PARAPH_STORE": "", "HOME": str(tmp_path), "XDG_DATA_HOME": ""}
+    return lambda line: run(*line.split(), cwd=corpus_folder / "ann", env=environment)
+
+
+def test_a_signers_life(here, corpus_folder, tmp_path):
+    assert here("enroll ann genuine/1.json genuine/2.json genuine/3.json").returncode == 0
+    assert [file.stat().st_mode & 0o777 for file in tmp_path.rglob("signers.db*")] == [0o600] * 2
+    assert "--replace" in here("enroll ann genuine/4.json").stderr
+    assert json.loads(here("enroll ann genuine/4.json --add --json").stdout)["references"] == 4
+    assert here("verify ann genuine/6.json --report why.html").returncode == 0
+    assert "What made the score" in (corpus_folder / "ann/why.html").read_text()
+    both = here("verify ann genuine/6.json forged/1.json --json")
+    assert (both.returncode, [each["accepted"] for each in json.loads(both.stdout)]) == (
+        1,
+        [True, False],
+    )
+    assert here("keys rotate").returncode == 0
+    assert here("signers show ann").stdout.count("accepted") == 2
+    for line in ("signers export all.jsonl", "signers delete ann"):
+        assert here(line).returncode == 0
+    assert here("verify ann genuine/6.json").stderr == "paraph: signer ann: is not enrolled\n"
+    assert here("signers import all.jsonl").returncode == 0
+    assert [each["id"] for each in json.loads(here("signers list --json").stdout)] == ["ann"]
+
+
+def test_a_batch_writes_cells_that_stay_text(here, corpus_folder):
+    here("enroll ann genuine/1.json genuine/2.json genuine/3.json")
+    (corpus_folder / "ann/m.csv").write_text(
+        "ann,genuine/6.json\n=1+1,genuine/6.json\nann,forged/1.json\n"
+    )
+    finished = here("verify --batch m.csv -o out.csv")
+    assert (finished.returncode, finished.stderr) == (2, "accepted: 1, rejected: 1, error: 1\n")
+    assert "would overwrite" in here("verify --batch m.csv -o m.csv").stderr
+    assert "no such file" in here("verify --batch absent.csv -o out.csv").stderr
+    rows = csv.DictReader((corpus_folder / "ann/out.csv").read_text().splitlines())
+    assert [(row["signer"], row["outcome"]) for row in rows] == [
+        ("ann", "accepted"),
+        ("'=1+1", "error"),
+        ("ann", "rejected"),
+    ]
+
+
+def test_convert_show_and_compare_on_a_scan(here, corpus_folder):
+    assert here("convert genuine/6.json 6.png").returncode == 0
+    assert "Pressure, from" in here("show genuine/6.json").stdout
+    assert (
+        json.loads(here("show 6.png --json -o ink.png --crop 0,0,900,300").stdout)["width"] == 900
+    )
+    assert paraph.read(corpus_folder / "ann/ink.png").pixels.min() < 50
+    assert "would overwrite" in here("show 6.png -o 6.png").stderr
+    assert "blank" in here("show 6.png --crop 0,0,900,30").stderr
+    references = "genuine/1.json genuine/2.json genuine/3.json"
+    assert "--shape-only" in here(f"compare 6.png {references}").stderr
+    assert here(f"compare 6.png {references} --shape-only --report why.html").returncode == 0

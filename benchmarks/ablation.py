@@ -4,16 +4,18 @@ Each row refits the weights of the evidence without one part. Cells are EER % / 
 episodes that training itself would draw: half from one sitting, and half at random.
 """
 
+from functools import partial
+
 import numpy as np
 from accuracy import headings, row
 from held_out import TESTED, corpus, left_out, training_corpora
 
 from paraph.evaluation.rates import Ranking
-from paraph.methods.default.calibration import CASES, bounded
-from paraph.methods.default.evidence import TERMS, terms_of
-from paraph.training.calibration import regress
+from paraph.methods.default.evidence import CASES, TERMS, References, terms_of
+from paraph.methods.scoring import bounded
+from paraph.training.calibration import regress_terms
 from paraph.training.descriptor import untrained
-from paraph.training.episodes import gather
+from paraph.training.episodes import Trials, gather
 from paraph.training.subjects import subjects_of
 
 REMOVALS = {
@@ -37,12 +39,13 @@ def column(name: str) -> list[str]:
     )
 
     def trials(descriptors):
-        found = (gather(subjects, descriptors, timed=True, seed=0) for subjects in sides)
+        enrol = partial(References, descriptors, timed=True)
+        found = (Trials.join(gather(subjects, enrol, seed=0)) for subjects in sides)
         return [each.where(each.references == 5) for each in found]
 
     def figures(training, test, removed=()):
         terms = terms_of(CASES[np.bincount(test.case).argmax()]) & ~np.isin(list(TERMS), removed)
-        weights = regress(training, terms)
+        weights = regress_terms(training, terms)
         raw = test.evidence @ (weights[:-1] * terms) + weights[-1]
         scores, own = bounded(raw, model.calibration.bound), test.is_genuine
         curve = Ranking(scores[own], scores[~own]).curve(test.weight[own], test.weight[~own])

@@ -26,35 +26,32 @@ def headings(*cells: str) -> None:
     row(*["---"] * len(cells))
 
 
+def rate_headings() -> None:
+    rates = ("Global EER", "Per-writer EER", "FAR", "FRR", "Cllr", "Random FAR", "Refused")
+    headings("Corpus", "Protocol", *rates)
+
+
+def rate_cells(result: paraph.Evaluation) -> list[str]:
+    rates, (low, high) = result.skilled, result.skilled.global_eer_interval
+    return [
+        f"{rates.global_eer_percent:.2f} [{low:.1f}, {high:.1f}]",
+        f"{rates.per_writer_eer_percent:.2f}",
+        f"{rates.false_accept_percent:.1f}",
+        f"{rates.false_reject_percent:.1f}",
+        f"{rates.cllr:.2f}",
+        f"{result.random.false_accept_percent:.2f}",
+        f"{len(result.not_enrolled)} of {result.writers * result.draws}",
+    ]
+
+
 def error_rates() -> None:
-    headings(
-        "Corpus",
-        "Protocol",
-        "Global EER",
-        "Per-writer EER",
-        "FAR",
-        "FRR",
-        "Cllr",
-        "Random FAR",
-        "Refused",
-    )
+    rate_headings()
     runs = [(name, "", left_out(name)) for name in TESTED]
     runs += [(name, ", writer-disjoint", WriterDisjoint()) for name in (TASK_2, TASK_1)]
     for name, note, method in runs:
         for protocol in ("first-1", "first-3", "first-5", "random-5")[2 if note else 0 :]:
             result = paraph.evaluate(corpus(name), method=method, protocol=protocol)
-            rates, (low, high) = result.skilled, result.skilled.global_eer_interval
-            row(
-                name + note,
-                protocol,
-                f"{rates.global_eer_percent:.2f} [{low:.1f}, {high:.1f}]",
-                f"{rates.per_writer_eer_percent:.2f}",
-                f"{rates.false_accept_percent:.1f}",
-                f"{rates.false_reject_percent:.1f}",
-                f"{rates.cllr:.2f}",
-                f"{result.random.false_accept_percent:.2f}",
-                f"{len(result.not_enrolled)} of {result.writers * result.draws}",
-            )
+            row(name + note, protocol, *rate_cells(result))
 
 
 def first_five(name, model, on_queries: Change, on_references: Change, **options) -> str:

@@ -90,7 +90,3 @@ def main() -> None:
         job = partial(dtw.cdist, signals[:300], signals[300:])
         times = race({"one": partial(job, workers=1), "two": partial(job, workers=2)}, rounds=5)
         print(f"{f'Task 2, 300 x 300, {channels} channels':<46}{times['one'] / times['two']:9.2f}x")
-
-
-if __name__ == "__main__":
-    main()

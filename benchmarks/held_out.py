@@ -4,10 +4,9 @@ They are kept in build/held-out, under a digest of the source, and trained when 
 """
 
 import hashlib
-from functools import cache
 from pathlib import Path
 
-from timing import load
+from timing import load as corpus
 
 import paraph
 
@@ -15,8 +14,6 @@ TASK_1, TASK_2 = "svc2004-task1", "svc2004-task2"
 SIGCOMP, JAPANESE = "sigcomp2009-online", "sigwicomp2013-japanese"
 TESTED = (TASK_2, TASK_1, SIGCOMP, JAPANESE)
 _FOLDS = 3
-
-corpus = cache(load)
 
 
 def training_corpora(without: str) -> list[paraph.Corpus]:
@@ -47,13 +44,19 @@ class WriterDisjoint:
         return self._models[references[0]].enroll(references, **more)
 
 
-def _trained(label: str, corpora: list[paraph.Corpus]) -> paraph.PenModel:
+def kept(name: str, *folders: str) -> Path:
+    """Where to keep a file that depends on the source in these folders."""
     source, digest = Path(paraph.__file__).parent, hashlib.sha256()
-    for folder in ("dtw", "formats", "ink", "methods/default", "training"):
+    for folder in folders:
         for file in sorted((source / folder).glob("*.py")):
             digest.update(file.read_bytes())
-    path = Path("build/held-out") / digest.hexdigest()[:12] / f"{label}.npz"
+    path = Path("build/held-out") / digest.hexdigest()[:12] / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path
+
+
+def _trained(label: str, corpora: list[paraph.Corpus]) -> paraph.PenModel:
+    path = kept(f"{label}.npz", "dtw", "formats", "ink", "methods/default", "training")
     if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
         paraph.train(corpora).save(path)
     return paraph.PenModel.load(path)

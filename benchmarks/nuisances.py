@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from paraph import Trajectory
-from paraph.ink.degrading import sampled_at, strokes
+from paraph.ink.degrading import sampled_at
 
 
 def turned(signature: Trajectory, degrees: float) -> Trajectory:
@@ -17,7 +17,7 @@ def resampled_by_stroke(signature: Trajectory, rate: float) -> Trajectory:
     """As a device would: it also reports where each stroke begins and ends."""
     t = np.maximum.accumulate(signature.t)
     at, down = [], []
-    for stroke in strokes(signature):
+    for stroke in signature.strokes:
         begin, end = t[stroke[[0, -1]]]
         own = [*np.arange(begin, end, 1 / rate), end]
         at += [begin, *own]

@@ -4,6 +4,7 @@ import os
 import platform
 import time
 from collections.abc import Callable, Mapping
+from functools import cache
 from pathlib import Path
 
 import paraph
@@ -12,6 +13,7 @@ CORPORA = Path(os.environ.get("PARAPH_CORPORA", "../shared/corpora"))
 _LEAST_SECONDS = 0.05
 
 
+@cache
 def load(name: str) -> paraph.Corpus:
     try:
         return paraph.read_corpus(CORPORA / f"{name}.zip")

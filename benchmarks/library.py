@@ -16,7 +16,7 @@ import paraph
 from paraph.formats import inkml, named_table, paraph_json
 from paraph.ink.time_functions import time_functions
 
-_MOST_CALLS = 1500
+_MOST_CALLS = 4000
 
 
 def fresh(signature: paraph.Trajectory) -> Iterator[paraph.Trajectory]:

@@ -41,7 +41,7 @@ def main() -> None:
             files = [folder / f"{n}.csv" for n in range(6)]
             for file, signature in zip(files, pens("usual"), strict=False):
                 slow = paraph.Trajectory(
-                    **vars(signature) | {"t": (signature.t - signature.t[0]) * factor}
+                    **vars(signature) | {"t": np.sort(signature.t - signature.t[0]) * factor}
                 )
                 paraph.convert(dense := resampled(slow, 100), file)
             command(f"CSV of about {len(dense):,} points", "compare", *files)

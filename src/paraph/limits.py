@@ -1,5 +1,7 @@
 """Sizes past which input is refused. Each lies well above real use."""
 
+from paraph.errors import EnrolmentError
+
 MAX_FILE_BYTES = 32 * 2**20
 MAX_IMAGE_BYTES = 64 * 2**20
 # An A4 page at 600 dpi has 35 million.
@@ -17,3 +19,8 @@ MAX_COUNTEREXAMPLES = 2000
 MAX_CORPUS_BYTES = 4 * 2**30
 # A warping path takes two bits a cell, so this is 1 GiB.
 MAX_PATH_CELLS = 2**32
+
+
+def require_reference_count(count: int) -> None:
+    if not 1 <= count <= MAX_REFERENCES:
+        raise EnrolmentError(f"enrolling takes 1 to {MAX_REFERENCES} references, not {count}")

@@ -4,7 +4,8 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import islice
+from operator import length_hint
 from typing import Any, Generic, TypeVar
 
 from paraph.errors import ClusterError, import_extra, require_whole
@@ -14,8 +15,8 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 _Pool = tuple[Callable[[Any], Any], int]
 
-# Starting processes takes about this many seconds, so a job that ends sooner is done in place.
-_WORTH_STARTING = 1.0
+# Processes take a second or two to start and to be fed, so a shorter job stays in this one.
+_WORTH_STARTING, _STREAM_GOES_ON = 5.0, 8
 _TASKS_A_WORKER = 3
 _SECONDS_TO_CONNECT = 10
 
@@ -42,19 +43,19 @@ def spread(
     require_whole("workers", 1 if workers is None else workers, least=1)
     waiting, processes = iter(tasks), workers or cores()
     if scheduler is None:
-        spent, ahead = -1.0, deque(islice(waiting, 2 * processes))
-        while ahead:
+        spent = 0.0
+        for done, task in enumerate(waiting):
             began = time.perf_counter()
-            result = work(ahead.popleft())
+            result = work(task)
             # The first task also loads or compiles the kernels, which the processes then find.
-            spent = 0.0 if spent < 0 else spent + time.perf_counter() - began
+            spent += (time.perf_counter() - began) * bool(done)
             yield result
-            ahead.extend(islice(waiting, 1))
-            if processes > 1 and spent > _WORTH_STARTING and len(ahead) >= 2 * processes:
+            # A stream of unknown length is taken to go on for some times as long as it has.
+            left = length_hint(waiting, _STREAM_GOES_ON * done)
+            if processes > 1 and done and spent / done * left > _WORTH_STARTING:
                 break
         else:
             return
-        waiting = chain(ahead, waiting)
 
     with _processes(work, processes) if scheduler is None else _cluster(work, scheduler) as pool:
         submit, width = pool

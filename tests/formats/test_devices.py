@@ -297,6 +297,10 @@ def test_a_channel_with_impossible_values_is_dropped(signer, references, column,
     assert set(whole) - set(paraph.enroll(references).verify(table).channels) == {lost}
 
 
+def test_quotation_marks_in_a_title_or_round_every_cell_change_nothing():
+    assert paraph.read(b'"Rex" signs\n"x","y"\n"1","2"\n').y.tolist() == [2]
+
+
 def test_tilts_become_angles():
     found = paraph.read(b"x,y,tiltX,tiltY\n0,0,30,0\n1,1,0,-45\n")
     np.testing.assert_allclose([found.azimuth, found.altitude], [[0, 270], [60, 45]], atol=1e-9)
@@ -323,6 +327,7 @@ def test_inkml_takes_wildcards_intermittent_channels_and_pen_up_traces():
         (b"x;y\n987;1\n1.234;2\n", "line 3: x may have a decimal or a thousands mark"),
         (b"x,y\n1,5,2,5\n", "line 2: expected 2 columns, found 4"),
         (b"x,y,p\n1,2,3\n\n4,,6\n", "line 4: y is missing"),
+        (b"x,y\n# a note\n1,2\n#DIV/0!,3\n", "line 4: x is not a plain number"),
         (b"x,X,y\n1,2,3\n", "two columns are named x"),
         (b"X, Y, TStamp, Pres., EndPts\nDataSize: 2\n1 2 3 4 0\n", "announces 2 points, but 1"),
         (b"[]", "no points"),

@@ -34,6 +34,12 @@ def test_refuses_what_is_no_file(path):
         paraph.read(path)
 
 
+def test_content_given_as_a_path_is_not_echoed(references):
+    for text in (dumps(references[0]), "x,y\n1,2\n3,4\n", "31" * 200):
+        with pytest.raises(paraph.ArgumentError, match=r"^text is taken as a path[^0-9]*$"):
+            paraph.read(text)
+
+
 def test_writing_refuses_swapped_arguments(tmp_path, references):
     with pytest.raises(paraph.ArgumentError, match="first argument must be a signature"):
         paraph.write(tmp_path / "signature.json", references[0])

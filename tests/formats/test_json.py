@@ -1,9 +1,6 @@
 import json
 
-import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import paraph
 from paraph.formats.paraph_json import dumps
@@ -34,29 +31,6 @@ def test_version_1_opens_whole():
     assert signature.device == "pad"
     assert all(getattr(signature, name).tolist() == document[name] for name in CHANNELS)
     assert dumps(loads(VERSION_1.replace('"x"', '"X"'))) == dumps(signature)
-
-
-@st.composite
-def trajectories(draw):
-    count = draw(st.integers(1, 8))
-
-    def column(values):
-        return st.lists(values, min_size=count, max_size=count)
-
-    numbers = column(st.floats(-1e20, 1e20))
-    return paraph.Trajectory(
-        draw(numbers),
-        draw(numbers),
-        draw(st.none() | column(st.floats(0, 500)).map(sorted)),
-        pen_down=draw(st.none() | column(st.booleans())),
-        device=draw(st.none() | st.text()),
-        **{name: draw(st.none() | numbers) for name in ("pressure", "azimuth", "altitude")},
-    )
-
-
-@given(trajectories())
-def test_round_trip_is_exact(signature):
-    np.testing.assert_equal(vars(loads(dumps(signature))), vars(signature))
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 Commands import the rest of paraph when they run, so that `--help` answers at once.
 """
 
+import io
 import logging
 import sys
 import traceback
@@ -65,6 +66,8 @@ def _options(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # names may be outside the terminal's alphabet
+        sys.stdout.reconfigure(errors="backslashreplace")
     notices = logging.getLogger("paraph")
     notices.addHandler(logging.StreamHandler())
     notices.setLevel(logging.INFO)

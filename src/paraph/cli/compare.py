@@ -10,6 +10,7 @@ from paraph.cli.options import AsJson, FalseAcceptRate, MethodName, Report, Shap
 from paraph.cli.output import EXIT_REJECTED, describe, say_result, write_report
 from paraph.cli.reading import Hints, reads_signatures
 from paraph.cli.targets import check_targets
+from paraph.limits import require_reference_count
 
 
 @reads_signatures
@@ -44,9 +45,11 @@ def compare(
     def read(path: str) -> Any:
         return paraph.read(path, **hints)
 
+    require_reference_count(len(references))
     signature = read(query)
+    known = list(map(read, references))  # a bad file is refused before the methods load
     template = paraph.enroll(
-        map(read, references),
+        known,
         method=method,
         forgeries=map(read, forgeries or ()),
         others=map(read, others or ()),

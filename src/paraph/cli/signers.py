@@ -10,6 +10,7 @@ import paraph
 from paraph.cli.options import AsJson, MethodName, SignerId, StoreLocation
 from paraph.cli.output import say, say_json, say_result, say_table
 from paraph.cli.reading import Hints, reads_signatures
+from paraph.limits import require_reference_count
 
 signers = typer.Typer(no_args_is_help=True, help="List, show, delete, export and import signers.")
 Replace = Annotated[
@@ -33,6 +34,7 @@ def enroll(
     as_json: AsJson = False,
 ) -> None:
     """Keep a signer's genuine signatures in the store."""
+    require_reference_count(len(files))
     references = [paraph.read(file, **hints) for file in files]
     with paraph.Store(location, method=method) as store:
         enrolled = store.enroll(signer, references, add=add, replace=replace)

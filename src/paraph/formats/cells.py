@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -37,6 +38,9 @@ def numbers(cells: Cells, name: str) -> NDArray[np.float64]:
 
 
 def truths(cells: Cells, name: str) -> NDArray[np.float64]:
+    if str(cells[0]) in ("0", "1"):
+        with suppress(SignatureError):
+            return numbers(cells, name)
     return numbers([_TRUTH.get(str(cell).strip().lower(), cell) for cell in cells], name)
 
 
@@ -52,8 +56,10 @@ def _number(cell: Any, name: str, point: int) -> float:
 
 def _refuse_thousands(cells: Cells, name: str) -> None:
     """Beside 987, a cell such as 1,234 or 1.234 reads either way."""
-    kinds = set()
-    for cell in map(str, cells):
+    kinds, texts = set(), list(map(str, cells))
+    if not re.search("[.,]", "".join(texts)):
+        return
+    for cell in texts:
         if "," in cell or "." in cell:
             if not _GROUPED.fullmatch(cell):
                 return

@@ -19,6 +19,7 @@ from paraph.signature.scan import WHITE, Scan, require_size
 
 # Pillow knows more, but some of those run other programs, as EPS does.
 _FORMATS = ["PNG", "JPEG", "TIFF", "BMP", "WEBP", "GIF"]
+_MOST_KEPT_PIXELS = 2_000_000
 _PDF_DPI, _POINTS_AN_INCH = 300, 72
 _HEIF = re.compile(rb"....ftyp(hei[cxms]|hev[cx]|m[is]f1)", re.DOTALL)
 # Neither PDFium nor the filters on warnings are safe for two threads at once.
@@ -26,6 +27,11 @@ _OPENING = threading.Lock()
 
 
 def loads(data: bytes, source: str | None, hints: Hints) -> Scan:
+    scan = _decoded(data, source, hints)
+    return scan if scan.pixels.size <= _MOST_KEPT_PIXELS else PackedScan(data, source, hints)
+
+
+def _decoded(data: bytes, source: str | None, hints: Hints) -> Scan:
     crop, page = hints.crop, hints.page
     try:
         with _OPENING, warnings.catch_warnings(action="ignore"):
@@ -45,7 +51,7 @@ def loads(data: bytes, source: str | None, hints: Hints) -> Scan:
 
 
 class PackedScan(Scan):
-    """Keeps the file's bytes and decodes them when asked, as a corpus of scans fills gigabytes."""
+    """Keeps the file's bytes and decodes them when asked, as many scans would fill gigabytes."""
 
     _data: bytes
     _hints: Hints
@@ -55,7 +61,7 @@ class PackedScan(Scan):
 
     @property
     def pixels(self) -> NDArray[np.uint8]:
-        return loads(self._data, self.source, self._hints).pixels
+        return _decoded(self._data, self.source, self._hints).pixels
 
     def __reduce__(self) -> tuple[Any, ...]:
         return PackedScan, (self._data, self.source, self._hints)

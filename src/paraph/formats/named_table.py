@@ -12,18 +12,22 @@ from paraph.formats.columns import as_cell, from_columns
 from paraph.formats.hints import Hints
 from paraph.formats.strokes import require_points
 from paraph.formats.table import MOST_TITLE_LINES
-from paraph.limits import MAX_POINTS
 from paraph.signature import Trajectory
 
 _SEPARATORS = ("\t", ";", ",", "|", " ")
 _LONGEST_LINE = 10_000
 _SUSIG_COUNT = re.compile(r"\s*DataSize:\s*(\d{1,9})\s*", re.IGNORECASE)
+# Not a spreadsheet's error, such as #DIV/0!, which stands for a lost value.
+_COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$|#+$)")
 _HEADINGS = {"t": "t (s)", "azimuth": "azimuth (deg)", "altitude": "altitude (deg)"}
 
 
 def loads(text: str, source: str | None, hints: Hints) -> Trajectory | None:
     """None if neither a header nor the hints name x and y."""
-    head = [line[:_LONGEST_LINE] for line in text[: 2**20].split("\n")[:MOST_TITLE_LINES]]
+    head = [
+        line[:_LONGEST_LINE]
+        for line in text[: 2**20].split("\n", MOST_TITLE_LINES)[:MOST_TITLE_LINES]
+    ]
     found = _find_header(head) or _find_first_row(head, hints.names)
     if found is None:
         return None
@@ -101,14 +105,19 @@ def _find_first_row(
 
 
 def _fields(line: str, separator: str) -> list[str]:
-    return next(_reader(iter([line]), separator), [])
+    try:
+        return next(_reader(iter([line]), separator), [])
+    except FileError:  # the line has another separator
+        return []
 
 
 def _reader(lines: Iterator[str], separator: str) -> Iterator[list[str]]:
     if separator == " ":
         lines = (" ".join(line.split()) for line in lines)
     try:
-        yield from csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t")
+        yield from csv.reader(
+            lines, delimiter=separator, skipinitialspace=separator != "\t", strict=True
+        )
     except csv.Error:
         raise FileError("a cell is too long, or a quotation mark is not closed") from None
 
@@ -117,26 +126,18 @@ def _rows(
     text: str, start: int, separator: str, names: list[str], columns: dict[str, Column]
 ) -> tuple[list[int], list[tuple[str, ...]]]:
     """The cells that have a role, row by row, with each row's line."""
-    number = 0
-
-    def lines() -> Iterator[str]:
-        nonlocal number
-        for number, line in enumerate(re.finditer(r".*\n|.+", text), 1):
-            if line.end() - line.start() > _LONGEST_LINE:
-                raise FileError("the line is too long for a row of pen data", line=number)
-            if number > start:
-                yield line[0]
-
+    lines = text.split("\n")
+    if len(longest := max(lines, key=len)) > _LONGEST_LINE:
+        raise FileError("the line is too long for a row of pen data", line=lines.index(longest) + 1)
     pick = itemgetter(*(column.position for column in columns.values()))
     width = max(column.position for column in columns.values()) + 1
     numbers, rows = [], []
-    for fields in _reader(lines(), separator):
-        if not "".join(fields).strip() or fields[0].startswith("#") or fields == names:
-            continue
-        if len(fields) < width or "".join(fields[len(names) :]).strip():
-            raise FileError(f"expected {len(names)} columns, found {len(fields)}", line=number)
+    for number, fields in enumerate(_reader(iter(lines[start:]), separator), start + 1):
+        if len(fields) != len(names) or not fields[0][:1].isdigit():  # most rows need no more
+            if not "".join(fields).strip() or _COMMENT.match(fields[0]) or fields == names:
+                continue
+            if len(fields) < width or "".join(fields[len(names) :]).strip():
+                raise FileError(f"expected {len(names)} columns, found {len(fields)}", line=number)
         numbers.append(number)
         rows.append(pick(fields))
-        if len(rows) > MAX_POINTS:
-            break
     return numbers, rows

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import IO, Any
@@ -17,6 +18,9 @@ from paraph.limits import MAX_IMAGE_BYTES
 from paraph.signature import Signature, Trajectory
 
 _PIECE = 2**20
+_LOOKS_LIKE_CONTENT = re.compile(
+    r'\s*[\[{\s]+"\w+"\s*:|data:\w+/|(.*\n){3}|(?:[^/]{0,255}/)*+[^/]{256}'
+)
 
 
 def read(
@@ -44,6 +48,9 @@ def read(
 
 
 def read_with(what: Any, hints: Hints) -> Signature:
+    # Taken for a name, the signature would end up in an error's message.
+    if isinstance(what, str) and _LOOKS_LIKE_CONTENT.match(what):
+        raise ArgumentError("text is taken as a path; give a signature's content as bytes")
     if isinstance(what, str | os.PathLike):
         file = as_path(what)
         with file_errors(str(file)), file.open("rb") as stream:
@@ -55,6 +62,8 @@ def read_with(what: Any, hints: Hints) -> Signature:
         source = name if isinstance(name, str) else None
         with file_errors(source):
             return parse(content(what), source, hints)
+    if isinstance(what, list) and hints.columns is not None:
+        what = np.array(what, object)
     if isinstance(what, list) or (isinstance(what, dict) and "format" in what):
         try:
             text = json.dumps(what, default=np.ndarray.tolist)

@@ -11,7 +11,7 @@ from paraph.errors import ArgumentError, EnrolmentError, option
 from paraph.formats.arrays import signature_list
 from paraph.formats.files import PathLike
 from paraph.ink.triviality import require_substance
-from paraph.limits import MAX_REFERENCES
+from paraph.limits import require_reference_count
 from paraph.methods.default import PenModel
 from paraph.methods.hsmm import Hsmm
 from paraph.methods.kernel_fusion import KernelFusion
@@ -119,8 +119,7 @@ def enroll(
     chosen = find_method(method)
     require_one_threshold(threshold, false_accept_rate)
     listed = signature_list(references, "references")
-    if not 1 <= len(listed) <= MAX_REFERENCES:
-        raise EnrolmentError(f"enrolling takes 1 to {MAX_REFERENCES} references, not {len(listed)}")
+    require_reference_count(len(listed))
     chosen = settle_method(chosen, listed, shape_only=shape_only)
     forged, foreign = signature_list(forgeries, "forgeries"), signature_list(others, "others")
     if getattr(chosen, "pen_only", False):

@@ -1,6 +1,5 @@
 """What requests ask and what replies hold, as OpenAPI shows them."""
 
-from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -9,6 +8,7 @@ from paraph.formats.hints import Hints
 from paraph.limits import MAX_NAME_LENGTH
 from paraph.methods.explanation import Explanation
 from paraph.reports.explanation import explanation_fragment
+from paraph.store import LogEntry, Signer
 
 _Text = Annotated[str, Field(max_length=MAX_NAME_LENGTH)]
 
@@ -78,27 +78,9 @@ class Verdict(BaseModel):
     explanation: Why | None = None
 
 
-class Signer(BaseModel):
-    id: str
-    kind: Literal["pen", "scan"]
-    references: int
-    created: datetime
-    updated: datetime
-
-
 class Signers(BaseModel):
     signers: list[Signer]
     next: str | None = Field(description="Give this as `after` for the next page.")
-
-
-class LogEntry(BaseModel):
-    id: int
-    time: datetime
-    accepted: bool
-    score: float
-    threshold: float
-    reason: str
-    model: str
 
 
 class Log(BaseModel):

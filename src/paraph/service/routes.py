@@ -12,7 +12,7 @@ from paraph.methods.explanation import Explanation
 from paraph.service import models
 from paraph.service.bodies import REFERENCES, SIGNATURE, described, receive
 from paraph.service.metrics import VERDICTS
-from paraph.store import Store
+from paraph.store import Signer, Store
 
 Result = TypeVar("Result")
 
@@ -84,9 +84,9 @@ def api(store: Store) -> APIRouter:
     @router.put(
         "/signers/{id}",
         status_code=201,
-        response_model=models.Signer,
+        response_model=Signer,
         responses={
-            200: {"model": models.Signer, "description": "Replaced."},
+            200: {"model": Signer, "description": "Replaced."},
             **_problems(409, 413),
         },
         openapi_extra=described(REFERENCES),
@@ -109,7 +109,7 @@ def api(store: Store) -> APIRouter:
 
     @router.post(
         "/signers/{id}/references",
-        response_model=models.Signer,
+        response_model=Signer,
         responses=_problems(413),
         openapi_extra=described(REFERENCES),
     )
@@ -122,7 +122,7 @@ def api(store: Store) -> APIRouter:
             lambda: store.enroll(id, body.signatures([REFERENCES], options.hints)[0], add=True)
         )
 
-    @router.get("/signers/{id}", response_model=models.Signer)
+    @router.get("/signers/{id}", response_model=Signer)
     async def get_signer(id: SignerId) -> Any:
         return await in_thread(lambda: store.signer(id))
 

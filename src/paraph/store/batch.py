@@ -1,13 +1,14 @@
 """Checks an archive against the store. Only this process touches the files and the database."""
 
 import hashlib
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from paraph.errors import ArgumentError, FileError, ParaphError, UnknownSignerError, file_errors
+from paraph.errors import ParaphError, file_errors
 from paraph.formats.files import PathLike, as_path
 from paraph.formats.hints import Hints
 from paraph.formats.reading import content, parse
@@ -20,7 +21,7 @@ from paraph.store.store import Store
 from paraph.store.templates import Templates, Terms
 from paraph.store.vault import Enrolment
 
-_ROWS_A_TASK, _BYTES_A_TASK = 100, 4 * 2**20
+_ROWS_A_TASK, _BYTES_A_TASK = 100, 2**20
 
 
 @dataclass(frozen=True)
@@ -75,40 +76,61 @@ def verify_batch(
 
 
 def _tasks(store: Store, manifest: Path, setting: str) -> Iterator[_Task]:
-    task, size = _Task([], {}), 0
+    items, size = [], 0
     for pair in pairs(manifest):
-        result = BatchResult(*pair[:3], error=pair.fault)
-        known = pair.signer in task.enrolments
-        try:
-            item = _Item(result) if pair.fault else _item(store, task, manifest, pair, setting)
-        except (ArgumentError, FileError, UnknownSignerError) as error:
-            item = _Item(replace(result, error=str(error)))
-        task.items.append(item)
+        items.append(item := _read(manifest, pair))
         size += len(item.data or b"")
-        if not known and pair.signer in task.enrolments:
-            size += sum(map(len, task.enrolments[pair.signer].references))
-        if len(task.items) >= _ROWS_A_TASK or size >= _BYTES_A_TASK:
-            yield task
-            task, size = _Task([], {}), 0
-    if task.items:
-        yield task
+        if len(items) >= _ROWS_A_TASK or size >= _BYTES_A_TASK:
+            yield _task(store, items, setting)
+            items, size = [], 0
+    if items:
+        yield _task(store, items, setting)
 
 
-def _item(store: Store, task: _Task, manifest: Path, pair: Pair, setting: str) -> _Item:
-    """Also gives the task the signer's references, if it will need them."""
-    result = BatchResult(*pair[:3])
-    with file_errors(pair.file), (manifest.parent / as_path(pair.file)).open("rb") as stream:
-        data = content(stream)
+def _read(manifest: Path, pair: Pair) -> _Item:
+    result = BatchResult(*pair[:3], error=pair.fault)
+    if pair.fault:
+        return _Item(result)
+    try:
+        with file_errors(pair.file), (manifest.parent / as_path(pair.file)).open("rb") as stream:
+            return _Item(result, data=content(stream))
+    except ParaphError as error:
+        return _Item(replace(result, error=str(error)))
+
+
+def _task(store: Store, items: list[_Item], setting: str) -> _Task:
+    """With the verdicts that the log has already, and the references that the rest need."""
+    enrolments = {}
     with store.database.reading() as connection:
-        row = store.vault.row(connection, pair.signer)
-        key = f"batch {setting} {pair.line} {row.revision} {hashlib.sha256(data).hexdigest()}"
-        retry = journal.Retry(key.encode(errors="replace"), b"")
-        if first := journal.first_answer(connection, row, store.vault.seal_of(row), retry):
-            return _Item(replace(result, verdict=first))
-        held = task.enrolments.get(pair.signer)
-        if held is None or held.revision != row.revision:
-            task.enrolments[pair.signer] = store.vault.enrolment(connection, pair.signer)
-    return _Item(result, retry, data)
+        for signer, places in _by_signer(items, lambda item: item.data is not None):
+            try:
+                row = store.vault.row(connection, signer)
+                retries = [_retry(items[place], f"{setting} {row.revision}") for place in places]
+                known = journal.first_answers(connection, row, store.vault.seal_of(row), retries)
+                if len(known) < len(retries):
+                    enrolments[signer] = store.vault.enrolment(connection, signer)
+            except ParaphError as error:
+                for place in places:
+                    items[place] = _Item(replace(items[place].result, error=str(error)))
+                continue
+            for place, retry in zip(places, retries, strict=True):
+                answered = _Item(replace(items[place].result, verdict=known.get(retry)))
+                items[place] = answered if retry in known else items[place]._replace(retry=retry)
+    return _Task(items, enrolments)
+
+
+def _retry(item: _Item, setting: str) -> journal.Retry:
+    key = f"batch {setting} {item.result.line} {hashlib.sha256(item.data or b'').hexdigest()}"
+    return journal.Retry(key.encode(errors="replace"), b"")
+
+
+def _by_signer(items: list[_Item], counts: Callable[[_Item], bool]) -> list[tuple[str, list[int]]]:
+    """In one order, so that two batches never wait for each other's locks."""
+    places = defaultdict(list)
+    for place, item in enumerate(items):
+        if counts(item):
+            places[item.result.signer].append(place)
+    return sorted(places.items())
 
 
 def _judge(templates: Templates, terms: Terms, hints: Hints, task: _Task) -> list[_Item]:
@@ -127,20 +149,16 @@ def _judge(templates: Templates, terms: Terms, hints: Hints, task: _Task) -> lis
 
 
 def _logged(store: Store, items: list[_Item]) -> list[BatchResult]:
-    if fresh := [item for item in items if item.model]:
-        with store.database.writing() as connection:
-            # In one order, so that two batches never wait for each other's locks.
-            for signer in sorted({item.result.signer for item in fresh}):
-                if (row := store.vault.find(connection, signer, lock=True)) is None:
-                    continue  # deleted meanwhile, with their log
-                seal = store.vault.seal_of(row)
-                for result, retry, _, model in (
-                    each for each in fresh if each.result.signer == signer
-                ):
-                    if (
-                        result.verdict
-                        and model
-                        and not journal.first_answer(connection, row, seal, retry)
-                    ):
-                        journal.record(connection, row, seal, result.verdict, model, retry)
+    with store.database.writing() as connection:
+        for signer, places in _by_signer(items, lambda item: item.model is not None):
+            if (row := store.vault.find(connection, signer, lock=True)) is None:
+                continue  # deleted meanwhile, with their log
+            own, seal = [items[place] for place in places], store.vault.seal_of(row)
+            fresh = [
+                (r.verdict, model, retry)
+                for r, retry, _, model in own
+                if r.verdict and model and retry
+            ]
+            known = journal.first_answers(connection, row, seal, [retry for *_, retry in fresh])
+            journal.record(connection, row, seal, [each for each in fresh if each[2] not in known])
     return [item.result for item in items]

@@ -1,6 +1,7 @@
 """The log of verifications, which also holds the first answer to a request that may be retried."""
 
 import time
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -14,7 +15,7 @@ from paraph.store.vault import Row
 
 _WRITE = log.insert()
 _RETRIED = sa.select(log).where(
-    log.c.signer == sa.bindparam("owner"), log.c.retry_key == sa.bindparam("key")
+    log.c.signer == sa.bindparam("owner"), log.c.retry_key.in_(sa.bindparam("keys", expanding=True))
 )
 
 
@@ -25,32 +26,38 @@ class Retry(NamedTuple):
     request: bytes
 
 
-def first_answer(
-    connection: sa.Connection, row: Row, seal: Seal, retry: Retry | None
-) -> Verdict | None:
-    if retry is None:
-        return None
-    first = connection.execute(_RETRIED, {"owner": row.id, "key": seal.digest(retry.key)}).first()
-    if first is None:
-        return None
-    if first.request != seal.digest(retry.request):
-        raise ConflictError("this idempotency key was used for another request")
-    channels = tuple(filter(None, first.channels.split(",")))
-    return Verdict(first.accepted, first.score, first.threshold, first.reason, channels)
+def first_answers(
+    connection: sa.Connection, row: Row, seal: Seal, retries: Sequence[Retry]
+) -> dict[Retry, Verdict]:
+    """For those of the requests that were answered before."""
+    by_key, answers = {seal.digest(retry.key): retry for retry in retries}, {}
+    for first in connection.execute(_RETRIED, {"owner": row.id, "keys": list(by_key)}):
+        retry = by_key[first.retry_key]
+        if first.request != seal.digest(retry.request):
+            raise ConflictError("this idempotency key was used for another request")
+        channels = tuple(filter(None, first.channels.split(",")))
+        answers[retry] = Verdict(
+            first.accepted, first.score, first.threshold, first.reason, channels
+        )
+    return answers
 
 
 def record(
     connection: sa.Connection,
     row: Row,
     seal: Seal,
-    verdict: Verdict,
-    model: str,
-    retry: Retry | None,
+    answers: Sequence[tuple[Verdict, str, Retry | None]],
 ) -> None:
-    key, request = map(seal.digest, retry) if retry else (None, None)
-    entry = vars(verdict) | {"channels": ",".join(verdict.channels), "model": model}
-    entry |= {"signer": row.id, "time": time.time(), "retry_key": key, "request": request}
-    connection.execute(_WRITE, entry)
+    """Log verdicts, each with the model that gave it."""
+    entries = []
+    for verdict, model, retry in answers:
+        key, request = map(seal.digest, retry) if retry else (None, None)
+        entry = vars(verdict) | {"channels": ",".join(verdict.channels), "model": model}
+        entries.append(
+            entry | {"signer": row.id, "time": time.time(), "retry_key": key, "request": request}
+        )
+    if entries:
+        connection.execute(_WRITE, entries)
 
 
 def entries(connection: sa.Connection, row: Row, before: int | None, limit: int) -> list[LogEntry]:

@@ -111,9 +111,7 @@ class Store:
         while True:  # judging runs outside the lock, and again if the signer has changed
             with self.database.reading() as connection:
                 row = self.vault.row(connection, signer)
-                if retry and (
-                    first := journal.first_answer(connection, row, self.vault.seal_of(row), retry)
-                ):
+                if first := self._first_answer(connection, row, retry):
                     return first
                 if guarded:
                     guards.require_unlocked(row)
@@ -123,13 +121,13 @@ class Store:
                 row = self.vault.row(connection, signer, lock=True)
                 if row.revision != built.revision:
                     continue
-                seal = self.vault.seal_of(row)
-                if first := journal.first_answer(connection, row, seal, retry):
+                if first := self._first_answer(connection, row, retry):
                     return first
+                seal = self.vault.seal_of(row)
                 if guarded:
                     lowest = built.template.lowest_score
                     verdict = guards.guard(connection, row, seal, query, verdict, lowest)
-                journal.record(connection, row, seal, verdict, built.model, retry)
+                journal.record(connection, row, seal, [(verdict, built.model, retry)])
             return verdict
 
     def explain(
@@ -208,6 +206,13 @@ class Store:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _first_answer(
+        self, connection: sa.Connection, row: Row, retry: journal.Retry | None
+    ) -> Verdict | None:
+        if retry is None:
+            return None
+        return journal.first_answers(connection, row, self.vault.seal_of(row), [retry]).get(retry)
 
     def _template(self, connection: sa.Connection, row: Row, terms: Terms) -> Built:
         load = partial(self.vault.enrolment, connection, row.name)

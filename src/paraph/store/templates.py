@@ -13,8 +13,8 @@ from paraph.store.packing import unpack
 from paraph.store.vault import Enrolment
 
 _MOST_BYTES = 96 * 2**20
-# About what a template holds for each point of a pen, and for each scan besides its pixels.
-_A_POINT, _A_SCAN = 250, 500_000
+# About what a template holds for each point of a pen, and for each scan.
+_A_POINT, _A_SHAPE = 200, 1_500_000
 
 
 class Terms(NamedTuple):
@@ -64,10 +64,8 @@ class Templates:
         method = settle_method(self._method, references, shape_only=shape_only)
         template = enroll(references, method=method, shape_only=shape_only)
         model = model_version(method)
-        size = sum(
-            each.pixels.size + _A_SCAN
-            if isinstance(each, Scan)
-            else len(each) * _A_POINT + _A_SCAN * shape_only
+        size = sum(map(len, enrolment.references)) + sum(
+            _A_SHAPE if shape_only or isinstance(each, Scan) else len(each) * _A_POINT
             for each in references
         )
         built, key = (

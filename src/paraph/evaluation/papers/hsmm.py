@@ -94,7 +94,7 @@ def reproduce_hsmm(
     writers, left_out = usable_writers(corpus, FOLDS, 1)
     channels = shared_channels(s for writer in writers for s in (*writer.genuine, *writer.forged))
     work, eers = partial(_validate, channels, repeats, seed), []
-    for found in spread(work, enumerate(writers), scheduler=scheduler):
+    for found in spread(work, list(enumerate(writers)), scheduler=scheduler):
         eers.append(found)
         if progress:
             progress("Validating", len(eers), len(writers))

@@ -1,8 +1,11 @@
+import json
 import os
 import re
 import subprocess
 import sys
+from contextlib import contextmanager
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
@@ -91,3 +94,28 @@ def run():
         return finished
 
     return command
+
+
+@pytest.fixture(scope="session")
+def serving():
+    """Runs `paraph serve` with two workers on a free port of loopback."""
+
+    @contextmanager
+    def serve(store):
+        words = [sys.executable, "-m", "paraph", "serve", "--port=0", "--workers=2", "--json"]
+        with subprocess.Popen(
+            [*words, f"--store={store}"], stdout=subprocess.PIPE, text=True
+        ) as server:
+            try:
+                announced = "".join(takewhile(lambda line: line != "}\n", server.stdout))
+                yield json.loads(announced + "}") | {"process": server}
+            finally:
+                server.terminate()
+
+    return serve
+
+
+@pytest.fixture(scope="session")
+def service(serving, tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("service") / "signers.db") as announced:
+        yield announced

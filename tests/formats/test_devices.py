@@ -301,6 +301,13 @@ def test_quotation_marks_in_a_title_or_round_every_cell_change_nothing():
     assert paraph.read(b'"Rex" signs\n"x","y"\n"1","2"\n').y.tolist() == [2]
 
 
+def test_a_column_named_pen_may_be_a_label_or_contact():
+    for cells, down in ((("ballpoint",) * 2, [True, True]), (("down", "up"), [True, False])):
+        assert (
+            paraph.read("x,y,pen\n1,2,{}\n3,4,{}".format(*cells).encode()).pen_down.tolist() == down
+        )
+
+
 def test_tilts_become_angles():
     found = paraph.read(b"x,y,tiltX,tiltY\n0,0,30,0\n1,1,0,-45\n")
     np.testing.assert_allclose([found.azimuth, found.altitude], [[0, 270], [60, 45]], atol=1e-9)

@@ -35,8 +35,7 @@ def serve(
     given = os.environ.get("PARAPH_API_KEY")
     key = given or secrets.token_urlsafe(24)
 
-    def announce(bound: int) -> None:
-        name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    def announce(name: str, bound: int) -> None:
         url = f"http://{f'[{name}]' if ':' in name else name}:{bound}/"
         if given:
             say_result({"url": url}, f"Serving on {url}", as_json)

@@ -19,6 +19,8 @@ _Floats = NDArray[np.float64]
 
 MILLIMETRES = {"mm": 1.0, "cm": 10.0, "in": 25.4, "m": 1000.0, "pt": 25.4 / 72, "pc": 25.4 / 6}
 _ANGLES = ("azimuth", "altitude", "tilt_x", "tilt_y")
+# A column of one of these names may as well name the pen, the file or the person.
+_MAY_BE_A_LABEL = ("pen", "touch", "contact", "button", "f", "p")
 _TOUCH = re.compile(r"(down|start|begin|began)$")
 _LIFT = re.compile(r"(up|end|ended|cancel)$")
 
@@ -33,7 +35,7 @@ def from_columns(
 ) -> Trajectory:
     """`cells` and `columns` are by role, and have x and y. An error's `point` is the row."""
     require_points(len(cells["x"]))
-    held = {role: each for role, each in cells.items() if role in "xy" or not is_empty(each)}
+    held = {role: each for role, each in cells.items() if _holds(role, columns[role], each)}
     channels: dict[str, Any] = {
         role: numbers(held[role], role) for role in ("x", "y", "pressure") if role in held
     }
@@ -61,6 +63,16 @@ def as_cell(text: str) -> str:
 
 def from_cell(text: str) -> str:
     return re.sub(r"(^|;)'", r"\1", text)
+
+
+def _holds(role: str, column: Column, cells: Cells) -> bool:
+    """Whether an optional column has what its role needs."""
+    if column.name in _MAY_BE_A_LABEL:
+        try:
+            truths(cells[:1], role)
+        except SignatureError:
+            return False
+    return role in ("x", "y") or not is_empty(cells)
 
 
 def _times(cells: Cells, named: str, given: str | None) -> _Floats:

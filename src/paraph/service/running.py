@@ -1,7 +1,9 @@
 """Runs the service under Uvicorn. Workers are processes, and are told all by the environment."""
 
 import gc
+import multiprocessing
 import os
+import signal
 import socket
 import sys
 import tempfile
@@ -9,7 +11,6 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 import uvicorn
@@ -31,11 +32,11 @@ class _OwnListener:
     From one shared socket, one worker would take nearly all of a client's pool.
     """
 
-    def __init__(self, first: socket.socket) -> None:
-        self._address, self._family = first.getsockname()[:2], first.family
+    def __init__(self, address: tuple[str, int]) -> None:
+        self._address = address
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(socket.create_server, family=self._family, reuse_port=True), (self._address,)
+        return _bound, (self._address, socket.SO_REUSEPORT)
 
 
 def serve(
@@ -44,16 +45,16 @@ def serve(
     api_key: str,
     address: tuple[str, int],
     workers: int,
-    announce: Callable[[int], None],
+    announce: Callable[[str, int], None],
 ) -> None:
-    """`announce` gets the port, once connections to it are taken."""
+    """`announce` gets the host and the port, once a worker answers on it."""
     require_key(api_key)
     # This shows a wrong key at once, and compiles what each worker would otherwise compile.
     with Store(location, method=method) as store:
         warm_up(store)
     with file_errors(f"{address[0]}, port {address[1]}"):
-        family = socket.AF_INET6 if ":" in address[0] else socket.AF_INET
-        listener = socket.create_server(address, family=family, backlog=2048)
+        listener = _bound(address)
+    address = address[0], listener.getsockname()[1]
 
     os.environ.update({"PARAPH_API_KEY": api_key, _METHOD: method, "OPENBLAS_NUM_THREADS": "1"})
     os.environ.update({"PARAPH_STORE": location} if location else {})
@@ -67,30 +68,48 @@ def serve(
         ws="none",
     )
     with listener, tempfile.TemporaryDirectory(prefix="paraph-metrics-") as folder:
-        threading.Thread(
-            target=_when_open, args=(listener.getsockname()[:2], announce), daemon=True
-        ).start()
+        threading.Thread(target=_when_open, args=(address, announce), daemon=True).start()
         if workers == 1:
             uvicorn.Server(config).run([listener])
             return
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
         shared: Any = listener
         if sys.platform == "linux":
-            shared = _OwnListener(listener)
+            shared = _OwnListener(address)
             listener.close()  # it has shown that no other server has the port
         Multiprocess(config, sockets=[shared]).run()
 
 
-def _when_open(address: tuple[str, int], announce: Callable[[int], None]) -> None:
+def _bound(address: tuple[str, int], *options: int) -> socket.socket:
+    """It listens only once a worker is ready, so that no request waits for one."""
+    bound = socket.socket(
+        socket.AF_INET6 if ":" in address[0] else socket.AF_INET, proto=socket.IPPROTO_TCP
+    )
+    for option in (socket.SO_REUSEADDR, *options):
+        bound.setsockopt(socket.SOL_SOCKET, option, 1)
+    bound.bind(address)
+    return bound
+
+
+def _when_open(address: tuple[str, int], announce: Callable[[str, int], None]) -> None:
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address[0], address[0])
     while True:
         time.sleep(0.1)
-        with suppress(OSError), socket.create_connection(address):
+        with suppress(OSError), socket.create_connection((host, address[1])):
             break
-    announce(address[1])
+    announce(host, address[1])
 
 
 def worker() -> FastAPI:
     app = create_app(Store(method=os.environ[_METHOD]), os.environ["PARAPH_API_KEY"])
+    if parent := multiprocessing.parent_process():
+        threading.Thread(target=_stop_after, args=(parent,), daemon=True).start()
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.freeze()  # or else a full collection walks all of Numba's objects in the middle of a request
     return app
+
+
+def _stop_after(parent: multiprocessing.process.BaseProcess) -> None:
+    """A worker must not hold the port after the service was killed."""
+    parent.join()
+    os.kill(os.getpid(), signal.SIGTERM)

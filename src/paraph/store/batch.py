@@ -125,12 +125,12 @@ def _retry(item: _Item, setting: str) -> journal.Retry:
 
 
 def _by_signer(items: list[_Item], counts: Callable[[_Item], bool]) -> list[tuple[str, list[int]]]:
-    """In one order, so that two batches never wait for each other's locks."""
+    """The places of the items that count."""
     places = defaultdict(list)
     for place, item in enumerate(items):
         if counts(item):
             places[item.result.signer].append(place)
-    return sorted(places.items())
+    return list(places.items())
 
 
 def _judge(templates: Templates, terms: Terms, hints: Hints, task: _Task) -> list[_Item]:
@@ -149,7 +149,8 @@ def _judge(templates: Templates, terms: Terms, hints: Hints, task: _Task) -> lis
 
 
 def _logged(store: Store, items: list[_Item]) -> list[BatchResult]:
-    with store.database.writing() as connection:
+    # Alone, as it locks many signers, which could deadlock with another such transaction.
+    with store.database.writing(alone=True) as connection:
         for signer, places in _by_signer(items, lambda item: item.model is not None):
             if (row := store.vault.find(connection, signer, lock=True)) is None:
                 continue  # deleted meanwhile, with their log

@@ -195,3 +195,17 @@ def test_training_on_scans_gives_a_model_that_serves_as_a_method(tmp_path, scans
         assert result.fitted_on_corpus
         assert result.skilled.cllr < 0.5
         assert paraph.enroll(scans[:5], method=tmp_path / "model.npz").verify(scans[5]).accepted
+
+
+def test_a_model_of_version_1_keeps_its_meaning(root, scans, signer):
+    """The file and these scores stand for what users have trained. Never renew them."""
+    template = paraph.enroll(scans[:5], method=root / "tests/methods/shape/version-1.npz")
+    scores = template.scores([scans[5], on_paper(signer.forgery(0))])
+    assert scores == pytest.approx([1.73, -0.91], abs=0.1)
+    with pytest.raises(paraph.FileError, match="no pen model"):
+        paraph.PenModel.load(root / "tests/methods/shape/version-1.npz")
+
+
+def test_a_sheet_on_a_dark_table_is_not_taken_for_light_writing(template, scans):
+    sheet = np.pad(nuisances.on_ground(scans[5], (230,) * 3, (120,) * 3).pixels, 80, "edge")
+    assert template.verify(paraph.Scan(np.pad(sheet, 300, constant_values=60))).accepted

@@ -33,14 +33,16 @@ class Strokes(NamedTuple):
 
 def darkness(grey: NDArray[np.uint8]) -> Sheet:
     """From 0 for paper to 1 for black. Light writing on a dark ground is turned round."""
-    low, middle, high = np.percentile(grey[::2, ::2], [0.05, 50, 99.95])
     window = max(round(max(grey.shape) * _WIDEST_STROKE), _LEAST_WINDOW) | 1
-    found = _below_paper(grey, window)
-    if high - middle > middle - low:  # or a dark table takes up most of the picture
-        inverse = _below_paper(~grey, window)
-        if _skewness(inverse) > _skewness(found) and inverse.max() > found.max() / 2:
-            return inverse
-    return found
+    low, middle, high = np.percentile(grey[::2, ::2], [0.05, 50, 99.95])
+    if high - middle > (middle - low) / 2:
+        # Thin lines stand out to one side of their surroundings, and a sheet's edge to both alike.
+        relief = grey - ndimage.uniform_filter(grey, window // 2 | 1, np.float32)
+        grey = ~grey if (relief * relief * relief).sum() > 0 else grey
+    # The light is read from a smoothed copy, as the brightest pixel of a noisy patch is no guide.
+    paper = ndimage.grey_closing(ndimage.uniform_filter(grey, 3), window, mode="nearest")
+    dark = (paper - grey.astype(np.float32)) / np.maximum(paper, _DARKEST_PAPER)
+    return np.asarray(dark - np.median(dark[::2, ::2]), np.float32)
 
 
 def find_strokes(dark: Sheet) -> Strokes | None:
@@ -83,12 +85,10 @@ def lengths_of(groups: NDArray[np.intp], places: NDArray[np.complex128]) -> NDAr
     )
 
 
-def _below_paper(grey: NDArray[np.uint8], window: int) -> Sheet:
-    # The light is read from a smoothed copy, as the brightest pixel of a noisy patch is no guide.
-    paper = ndimage.grey_closing(ndimage.uniform_filter(grey, 3), window, mode="nearest")
-    dark = (paper - grey.astype(np.float32)) / np.maximum(paper, _DARKEST_PAPER)
-    return np.asarray(dark - np.median(dark[::2, ::2]), np.float32)
-
-
-def _skewness(dark: Sheet) -> float:
-    return float((dark * dark * dark).mean() / ((dark * dark).mean() + 1e-9) ** 1.5)
+def remove_specks(dark: Sheet, floor: float, longest: float) -> None:
+    """Clear the patches of ink that touch no other and are at most so long."""
+    labels, _ = ndimage.label(dark > floor, NEIGHBOURS)
+    rows, columns = np.nonzero(labels)
+    patch = labels[rows, columns]
+    is_speck = (lengths_of(patch, columns + 1j * rows) < longest)[patch]
+    dark[rows[is_speck], columns[is_speck]] = 0

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from paraph.compiling import kernel
 from paraph.ink.memo import per_signature
 from paraph.ink.paper.ridges import Points
-from paraph.ink.paper.tracing import trace
+from paraph.ink.paper.tracing import Tracing, trace
 from paraph.ink.rendering import on_paper
 from paraph.signature import Scan, Signature
 
-_MOST_POINTS, _MOST_KEYS, _GAP = 3000, 640, 0.055
+_LEAST_POINTS, _MOST_POINTS, _MOST_KEYS, _GAP = 20, 3000, 640, 0.055
 # A program's line is nowhere much lighter than usual. Crossings make any line heavier.
 _EVEN = 0.92
 _RINGS, _RING_WIDTH, _BLUR = np.linspace(0.15, 2, 7), 0.22, 0.16
@@ -58,10 +58,20 @@ class Portrait(NamedTuple):
 
 
 @per_signature
+def tracing_of(signature: Signature) -> Tracing:
+    """A pen signature is drawn first, so that it has a scan's flaws. It must hold ink."""
+    return trace(signature if isinstance(signature, Scan) else on_paper(signature))
+
+
+def leaves_a_trace(signature: Signature) -> bool:
+    """A movement may be all taps or ruled lines, of which nothing counts as ink."""
+    return len(tracing_of(signature).places) >= _LEAST_POINTS
+
+
+@per_signature
 def portrait(signature: Signature) -> Portrait:
-    """A pen signature is drawn and traced, so that it has a scan's flaws. It must hold ink."""
-    scan = signature if isinstance(signature, Scan) else on_paper(signature)
-    places, axes, weights, step, _ = trace(scan)
+    """The signature must leave a trace."""
+    places, axes, weights, step, _ = tracing_of(signature)
     stride = math.ceil(len(places) / _MOST_POINTS)
     places = places[::stride] - places.mean()
     radius = math.sqrt(np.vdot(places, places).real / len(places))

@@ -69,26 +69,29 @@ def find_ruling(ridges: Ridges) -> list[Line]:
         line
         for line, bend in upright.items()
         if is_print(line, bend, 1.5)
-        or sum(line.touches(other) for other in found) > 1
+        or (bend < _BOWED and sum(line.touches(other) for other in found) > 1)
         or any(other.touches(line) for other in found)
     ]
     closing = [line for line in level if sum(line.touches(side) for side in sides) > 1]
     return list(dict.fromkeys(found + closing + sides))
 
 
-def erase(dark: Sheet, line: Line) -> None:
-    """Keep on the line only such ink as lies on both sides of it, which is a crossing stroke."""
+def erase(dark: Sheet, line: Line, zoom: float) -> None:
+    """Keep on the line only such ink as lies on both sides of it, which is a crossing stroke.
+
+    Strokes in `dark` are `zoom` times `WIDTH` wide.
+    """
     direction = (line.end - line.start) / line.length
 
     def read(places: Points) -> Sheet:
         return np.asarray(ndimage.map_coordinates(dark, [places.imag, places.real], order=1))
 
-    offsets = np.arange(-4 * WIDTH, 4 * WIDTH + 0.1, 0.5)
+    offsets = np.linspace(-4, 4, 81) * WIDTH * zoom
     along = np.linspace(0, line.length, 200)
     profile = np.percentile(read(line.start + direction * (along + 1j * offsets[:, None])), 70, 1)
     middle = len(offsets) // 2
     clear = np.abs(offsets[profile < 0.2 * profile[middle]])
-    half = 0.8 + (clear.min() if len(clear) else WIDTH)
+    half = 0.8 + 1.15 * (clear.min() if len(clear) else WIDTH * zoom)
 
     band = np.arange(-half, line.length + half, 0.5) + 1j * np.arange(-half, half, 0.5)[:, None]
     pixels = np.unique((line.start + direction * band).round())

@@ -1,7 +1,7 @@
 """The writing in a scan, as points along the middle of its strokes."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,9 +9,17 @@ from PIL import Image
 from scipy import ndimage
 
 from paraph.ink.memo import per_signature
-from paraph.ink.paper.darkness import NEIGHBOURS, Sheet, Strokes, darkness, find_strokes, lengths_of
+from paraph.ink.paper.darkness import (
+    NEIGHBOURS,
+    Sheet,
+    Strokes,
+    darkness,
+    find_strokes,
+    lengths_of,
+    remove_specks,
+)
 from paraph.ink.paper.ridges import DENSITY, WIDTH, Points, Ridges, find_ridges
-from paraph.ink.paper.ruling import erase, find_ruling
+from paraph.ink.paper.ruling import Line, erase, find_ruling
 from paraph.signature import Scan
 
 # Larger images are searched at a lower resolution, and then read where the writing is.
@@ -42,30 +50,37 @@ _BLANK = Tracing(np.empty(0, complex), np.empty(0, complex), np.empty(0, np.floa
 
 
 class _View(NamedTuple):
-    """Part of a scan: pixel p of `dark` has its centre at `corner + (p + (1 + i) / 2) * zoom`."""
+    """Part of a scan, from `corner` on, with `zoom` of its pixels to one of `dark`."""
 
     dark: Sheet
     corner: complex
     zoom: float
 
+    def place_of(self, pixel: Any) -> Any:
+        return self.corner + (pixel + 0.5 + 0.5j) * self.zoom
+
+    def pixel_at(self, place: complex) -> complex:
+        return (place - self.corner) / self.zoom - 0.5 - 0.5j
+
 
 @per_signature
 def trace(scan: Scan) -> Tracing:
     """A blank scan has no places."""
-    view = _close_view(scan.pixels)
+    whole = _close_view(scan.pixels)
     for is_last in (False, False, True):
-        if (strokes := find_strokes(view.dark)) is None:
+        if (strokes := find_strokes(whole.dark)) is None:
             return _BLANK
-        view, floor = _working_view(view, strokes)
+        view, floor = _working_view(whole, strokes)
+        remove_specks(view.dark, floor, _SHORTEST_GROUP)
         ridges = find_ridges(view.dark, floor)
         if is_last or not (ruling := find_ruling(ridges)):
             break
-        # Print would otherwise pass for the pen, in width and in depth.
+        # Print passes for the pen, in width and in depth, so all is measured again without it.
         for line in ruling:
-            erase(view.dark, line)
-        view = view._replace(dark=view.dark * np.float32(strokes.depth))
+            ends = (whole.pixel_at(view.place_of(end)) for end in line)
+            erase(whole.dark, Line(*ends), view.zoom / whole.zoom)
     ridges = _writing(ridges, view.dark.shape)
-    places = view.corner + (ridges.places + 0.5 + 0.5j) * view.zoom
+    places = view.place_of(ridges.places)
     step = view.zoom / DENSITY
     return Tracing(places.conj(), ridges.axes.conj(), ridges.weights, step, WIDTH * view.zoom)
 

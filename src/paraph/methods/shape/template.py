@@ -6,6 +6,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from paraph.errors import EnrolmentError
+from paraph.ink.paper.figure import leaves_a_trace
 from paraph.methods.explanation import Explanation
 from paraph.methods.protocol import Template
 from paraph.methods.scoring import THRESHOLD, Calibration, Scorer
@@ -15,6 +17,8 @@ from paraph.methods.shape.patches import Projection
 from paraph.methods.verdict import Verdict
 from paraph.methods.vetting import COPY, refuse_repeats, refuse_strangers
 from paraph.signature import Signature
+
+_NO_SHAPE = "the signature leaves too little ink to have a shape"
 
 
 class ScanTemplate(Template):
@@ -29,6 +33,9 @@ class ScanTemplate(Template):
         strangeness: float,
         references: Sequence[Signature],
     ) -> None:
+        for number, reference in enumerate(references, 1):
+            if not leaves_a_trace(reference):
+                raise EnrolmentError(_NO_SHAPE, source=reference.source or f"reference {number}")
         self._calibration, self._references = calibration, references
         self.threshold, self.lowest_score = THRESHOLD, -calibration.bound
         self._shapes = Shapes(projection, references)
@@ -42,12 +49,12 @@ class ScanTemplate(Template):
         refuse_strangers(references, self._shapes.distances < strangeness)
 
     def objection(self, signature: Signature) -> str | None:
-        if trivial := super().objection(signature):
-            return trivial
+        if unfit := self._unfit(signature):
+            return unfit
         return COPY if self._evidence(signature) is None else None
 
     def channels(self, signature: Signature) -> tuple[str, ...]:
-        shaded = not super().objection(signature) and self._shapes.case(signature) is Case.SHADED
+        shaded = not self._unfit(signature) and self._shapes.case(signature) is Case.SHADED
         return ("shape", "ink weight") if shaded else ("shape",)
 
     def match(self, signatures: Sequence[Signature]) -> list[float]:
@@ -57,6 +64,9 @@ class ScanTemplate(Template):
         cases = (self._shapes.offered, Case.CROSSED)[: 1 if self._shapes.are_scans else 2]
         count = len(self._references)
         return max(self._calibration.threshold(case, count, false_accept_rate) for case in cases)
+
+    def _unfit(self, signature: Signature) -> str | None:
+        return super().objection(signature) or (None if leaves_a_trace(signature) else _NO_SHAPE)
 
     def _explain(self, signature: Signature, verdict: Verdict) -> Explanation:
         return explain(verdict, signature, self._shapes, self._scorer(signature))

@@ -3,6 +3,8 @@
 Commands import the rest of paraph when they run, so that `--help` answers at once.
 """
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -68,6 +70,9 @@ def _options(
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # names may be outside the terminal's alphabet
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Importing Numba makes so many objects that collecting among them costs much of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     notices = logging.getLogger("paraph")
     notices.addHandler(logging.StreamHandler())
     notices.setLevel(logging.INFO)

@@ -11,7 +11,7 @@ from paraph.formats.column_names import Column, find_columns, y_points_down
 from paraph.formats.columns import as_cell, from_columns
 from paraph.formats.hints import Hints
 from paraph.formats.strokes import require_points
-from paraph.formats.table import MOST_TITLE_LINES
+from paraph.formats.table import MOST_TITLE_LINES, split_lines
 from paraph.signature import Trajectory
 
 _SEPARATORS = ("\t", ";", ",", "|", " ")
@@ -126,9 +126,7 @@ def _rows(
     text: str, start: int, separator: str, names: list[str], columns: dict[str, Column]
 ) -> tuple[list[int], list[tuple[str, ...]]]:
     """The cells that have a role, row by row, with each row's line."""
-    lines = text.split("\n")
-    if len(longest := max(lines, key=len)) > _LONGEST_LINE:
-        raise FileError("the line is too long for a row of pen data", line=lines.index(longest) + 1)
+    lines = split_lines(text, _LONGEST_LINE)
     pick = itemgetter(*(column.position for column in columns.values()))
     width = max(column.position for column in columns.values()) + 1
     numbers, rows = [], []

@@ -93,7 +93,7 @@ def adjusted(signature: Signature, hints: Hints) -> Signature:
 
 
 def content(stream: IO[Any]) -> bytes:
-    """All of it, or enough to show that it is past any limit. A pipe may give a piece at a time."""
+    """All of it, unless it is past the largest limit. A pipe may give a piece at a time."""
     pieces, size = [], 0
     try:
         while size <= MAX_IMAGE_BYTES and (piece := stream.read(_PIECE)):

@@ -66,11 +66,16 @@ def require_few_rows(data: bytes) -> None:
         raise FileError(f"the file has more rows than the limit of {MAX_POINTS:,} points")
 
 
+def split_lines(text: str, limit: int) -> list[str]:
+    lines = text.split("\n")
+    if len(longest := max(lines, key=len)) > limit:
+        raise FileError("the line is too long for a row of pen data", line=lines.index(longest) + 1)
+    return lines
+
+
 def parse_table(text: str, source: str | None) -> Table:
     """Take any separator, empty rows and a title; refuse a table that is damaged or cut short."""
-    lines = text.split("\n")
-    if len(longest := max(lines, key=len)) > _LONGEST_LINE:
-        raise FileError("the line is too long for a row of pen data", line=lines.index(longest) + 1)
+    lines = split_lines(text, _LONGEST_LINE)
     if any(mark in text for mark in ',;|"'):
         lines = [_spaced(line) for line in lines]
 

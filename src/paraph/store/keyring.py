@@ -51,8 +51,12 @@ class Keyring:
     def successor(self, current: str) -> str:
         """The fingerprint of the key to rotate to. The file keeps its old keys, for backups."""
         if not self._given:
-            with file_errors(self._place):
+            from filelock import FileLock  # slow to import, and seldom needed
+
+            # Stores may share the file. Without the lock, one would write over another's new key.
+            with file_errors(self._place), FileLock(f"{self.file.resolve()}.lock"):
                 self._write([new_key(), *self.file.read_text().split()], replace=True)
+                return next(iter(self._keys))
         self._load()
         if (newest := next(iter(self._keys))) == current and len(self._keys) == 1:
             raise StoreError(

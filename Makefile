@@ -42,6 +42,6 @@ $(VENV)/dev.stamp: $(VENV)/core.stamp
 	@touch $@
 
 # Numba's cache does not notice a change to a helper in another file than the kernel's.
-$(VENV)/kernels.stamp: src/paraph/compiling.py $(KERNELS) | $(VENV)/core.stamp
+$(VENV)/kernels.stamp: src/paraph/_support/compiling.py $(KERNELS) | $(VENV)/core.stamp
 	@find src -name '*.nb[ic]' -delete
 	@touch $@

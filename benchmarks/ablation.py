@@ -11,8 +11,8 @@ from accuracy import headings, row
 from held_out import TESTED, corpus, left_out, training_corpora
 
 from paraph.evaluation.rates import Ranking
-from paraph.methods.default.evidence import CASES, TERMS, References, terms_of
-from paraph.methods.scoring import bounded
+from paraph.methods.learned.calibration import bounded
+from paraph.methods.learned.pen.evidence import CASES, TERMS, Reading, terms_of
 from paraph.training.calibration import regress_terms
 from paraph.training.descriptor import untrained
 from paraph.training.episodes import Trials, gather
@@ -38,8 +38,8 @@ def column(name: str) -> list[str]:
         subjects_of(corpus(name)),
     )
 
-    def trials(descriptors):
-        enrol = partial(References, descriptors, timed=True)
+    def trials(descriptor):
+        enrol = partial(Reading, descriptor, model.matcher.settings, timed=True)
         found = (Trials.join(gather(subjects, enrol, seed=0)) for subjects in sides)
         return [each.where(each.references == 5) for each in found]
 
@@ -52,8 +52,8 @@ def column(name: str) -> list[str]:
         costs = np.log2(1 + 10 ** np.where(own, -scores, scores))
         return f"{100 * curve.equal_error_rate:.1f} / {np.average(costs, weights=test.weight):.3f}"
 
-    learned = trials(model.descriptors)
-    unlearned = trials(model.descriptors._replace(timed=untrained(np.random.default_rng(0))))
+    learned = trials(model.matcher.descriptors.timed)
+    unlearned = trials(untrained(np.random.default_rng(0)))
     return [
         figures(*learned),
         figures(*unlearned),

@@ -9,7 +9,7 @@ from nuisances import noised_copy, resampled_by_stroke, turned, without
 
 import paraph
 from paraph.evaluation.rates import equal_error_rate
-from paraph.ink.degrading import as_in_browser, resampled
+from paraph.simulation.devices import as_in_browser, resampled
 
 Change = Callable[[paraph.Trajectory], paraph.Trajectory]
 
@@ -27,7 +27,8 @@ def headings(*cells: str) -> None:
 
 
 def rate_headings() -> None:
-    rates = ("Global EER", "Per-writer EER", "FAR", "FRR", "Cllr", "Random FAR", "Refused")
+    rates = ("Global EER", "Per-writer EER", "FAR", "FRR", "Rejected", "Review")
+    rates += ("Cllr", "Random FAR", "Refused")
     headings("Corpus", "Protocol", *rates)
 
 
@@ -38,6 +39,8 @@ def rate_cells(result: paraph.Evaluation) -> list[str]:
         f"{rates.per_writer_eer_percent:.2f}",
         f"{rates.false_accept_percent:.1f}",
         f"{rates.false_reject_percent:.1f}",
+        f"{rates.genuine_rejected_percent:.1f}",
+        f"{rates.forged_review_percent:.1f}",
         f"{rates.cllr:.2f}",
         f"{result.random.false_accept_percent:.2f}",
         f"{len(result.not_enrolled)} of {result.writers * result.draws}",
@@ -65,8 +68,7 @@ def first_five(name, model, on_queries: Change, on_references: Change, **options
         except paraph.EnrolmentError:
             continue
         for found, queries in ((genuine, writer.genuine[5:]), (forged, writer.forged)):
-            scores = template.scores(map(on_queries, queries))
-            found += zip(scores, template.accepts(scores), strict=True)
+            found += [(v.score, v.accepted) for v in template.verdicts(map(on_queries, queries))]
     (own, passed), (foreign, slipped) = np.transpose(genuine), np.transpose(forged)
     rates = equal_error_rate(own, foreign), slipped.mean(), 1 - passed.mean()
     return " / ".join(f"{100 * rate:.1f}" for rate in rates)
@@ -128,8 +130,8 @@ def guards(models: dict[str, paraph.PenModel]) -> None:
                 continue
             shares = (0, 0.001, 0.003, 0.005, 0.01, 0.02)
             copies = [noised_copy(each, s, random) for each in writer.genuine[:5] for s in shares]
-            accepted.extend(template.accepts(template.scores(copies)))
-            mistaken += ["copy" in template.verify(each).reason for each in writer.genuine[5:]]
+            accepted += [verdict.accepted for verdict in template.verdicts(copies)]
+            mistaken += [v.code == "copy" for v in template.verdicts(writer.genuine[5:])]
         row(name, *(f"{sum(each)} of {len(each)}" for each in (refused, accepted, mistaken)))
 
 

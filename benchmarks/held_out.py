@@ -56,7 +56,7 @@ def kept(name: str, *folders: str) -> Path:
 
 
 def _trained(label: str, corpora: list[paraph.Corpus]) -> paraph.PenModel:
-    path = kept(f"{label}.npz", "dtw", "formats", "ink", "methods/default", "training")
+    path = kept(f"{label}.npz", "dtw", "formats", "ink", "methods/learned/pen", "training")
     if not path.exists():
         paraph.train(corpora).save(path)
     return paraph.PenModel.load(path)

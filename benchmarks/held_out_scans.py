@@ -43,17 +43,18 @@ def _third(name: str, fold: int) -> list[paraph.Writer]:
 def _models() -> dict[str, paraph.ScanModel]:
     tested = {f"without-{name}": corpus(name).writers for name in DPI}
     tested |= {f"fold-{f}": [w for name in DPI for w in _third(name, f)] for f in range(_FOLDS)}
-    paths = {label: kept(f"{label}.npz", "ink/paper", "methods/shape") for label in tested}
+    paths = {label: kept(f"{label}.npz", "scans", "methods/learned/scan") for label in tested}
     if not all(path.exists() for path in paths.values()):
         drawn = [corpus(name) for name in (TASK_1, TASK_2, JAPANESE)]
         projection = scan_model.fit_projection(scan_model.scan_subjects(drawn))
         subjects = scan_model.scan_subjects([*map(corpus, (*DPI, SIGCOMP)), *drawn])
-        trials = scan_model.rehearse(subjects, projection, seed=0)
+        trials = scan_model.rehearse(subjects, scan_model.fit_matcher(subjects, projection), seed=0)
         for label, writers in tested.items():
             unseen = {signature for writer in writers for signature in writer.genuine}
             seen = np.flatnonzero([subject.genuine[0] not in unseen for subject in subjects])
             rest, rehearsed = ([each[n] for n in seen] for each in (subjects, trials))
             calibration = scan_model.fit_calibration(rest, rehearsed, None)
-            strangeness = scan_model.fit_strangeness(rest, projection)
-            paraph.ScanModel(projection, calibration, strangeness, ()).save(paths[label])
+            paraph.ScanModel(scan_model.fit_matcher(rest, projection), calibration, ()).save(
+                paths[label]
+            )
     return {label: paraph.ScanModel.load(path) for label, path in paths.items()}

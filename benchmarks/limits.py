@@ -11,7 +11,7 @@ from samples import pens, scans
 from timing import heading
 
 import paraph
-from paraph.ink.degrading import resampled
+from paraph.simulation.devices import resampled
 
 _MIB = 2**20
 PAST = {

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from paraph import Trajectory
-from paraph.ink.degrading import sampled_at
+from paraph.simulation.devices import sampled_at
 
 
 def turned(signature: Trajectory, degrees: float) -> Trajectory:

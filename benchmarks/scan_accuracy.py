@@ -13,12 +13,12 @@ from held_out import SIGCOMP, corpus
 from held_out_scans import CEDAR, DPI, OFFLINE, HeldOut
 
 import paraph
+from paraph._support.caching import per_signature
+from paraph._support.threads import thread_map
 from paraph.evaluation.rates import equal_error_rate
-from paraph.ink.memo import per_signature
-from paraph.ink.paper import nuisances
-from paraph.ink.paper.darkness import darkness
 from paraph.methods.kernel_fusion.ellipses import ellipse_tree, tree_distances
-from paraph.threads import thread_map
+from paraph.scans.darkness import darkness
+from paraph.simulation import scanners
 
 tree_of = per_signature(lambda scan: ellipse_tree(darkness(scan.pixels).clip(0)))
 
@@ -85,8 +85,8 @@ def conditions() -> None:
         return paraph.enroll(writer.genuine[:5], method=method)
 
     def swapped(writer):
-        genuine = [nuisances.on_ground(scan, (255,) * 3) for scan in writer.genuine]
-        forged = [nuisances.on_ground(scan, (225,) * 3) for scan in writer.forged]
+        genuine = [scanners.on_ground(scan, (255,) * 3) for scan in writer.genuine]
+        forged = [scanners.on_ground(scan, (225,) * 3) for scan in writer.forged]
         return replace(writer, genuine=genuine, forged=forged)
 
     headings("EER / FAR / FRR under first-5", *DPI)
@@ -95,8 +95,8 @@ def conditions() -> None:
         first_five([swapped(w) for w in corpus(n).writers if w.forged], enrol) for n in DPI
     )
     row("Genuine on white, forgeries on grey", *on_swapped)
-    for label in nuisances.nuisances(300):
-        changes = {name: nuisances.nuisances(dpi)[label] for name, dpi in DPI.items()}
+    for label in scanners.nuisances(300):
+        changes = {name: scanners.nuisances(dpi)[label] for name, dpi in DPI.items()}
         cells = (first_five(corpus(name).writers, enrol, each) for name, each in changes.items())
         row(f"Queries: {label}", *cells)
 
@@ -137,9 +137,9 @@ def guards() -> None:
                 refused.append(error.source == stranger.source)
             if writer.forged:
                 original = writer.genuine[number % 5]
-                copies = [change(original, random) for change in nuisances.nuisances(dpi).values()]
-                accepted.extend(template.accepts(template.scores(copies)))
-            mistaken += ["copy" in (template.objection(each) or "") for each in writer.genuine[5:]]
+                copies = [change(original, random) for change in scanners.nuisances(dpi).values()]
+                accepted += [verdict.accepted for verdict in template.verdicts(copies)]
+            mistaken += [v.code == "copy" for v in template.verdicts(writer.genuine[5:])]
         row(name, *(f"{sum(each)} of {len(each)}" for each in (refused, accepted, mistaken)))
 
 

@@ -10,8 +10,9 @@ import pytest
 
 import paraph
 
-LAYERS = ["errors", "limits", "compiling", "threads", "parallel", "signature", "formats", "ink"]
-LAYERS += ["dtw", "methods", "evaluation", "training", "reports", "store", "service", "cli"]
+LAYERS = ["errors", "limits", "_support", "signature", "formats", "dtw", "ink", "scans"]
+LAYERS += ["simulation", "verification", "methods", "evaluation", "training", "reports", "store"]
+LAYERS += ["service", "cli"]
 
 
 def test_every_public_name_exists():
@@ -59,5 +60,9 @@ def test_the_demo_runs_from_an_install_where_nothing_is_writable(root, tmp_path,
     assert "Genuine  accepted" in call(site / "bin" / "paraph", "demo", **options)
     assert not list(tmp_path.glob("site/**/*.nbi"))
     assert "Signer" in call(site / "bin" / "paraph", "signers", "list", "--store=s.db", **options)
-    for asset in ("reports/evaluation.html", "service/page/page.js", "methods/shape/weights.npz"):
+    for asset in (
+        "reports/evaluation.html",
+        "service/page/page.js",
+        "methods/learned/scan/weights.npz",
+    ):
         assert (site / "paraph" / asset).exists()

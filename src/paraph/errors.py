@@ -1,11 +1,14 @@
 """The errors that input can cause. No message holds a signature's values."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib import import_module
 from numbers import Integral
 from types import ModuleType
 from typing import Any
+
+_REMEDY = re.compile(r"(; [^;`]*)(`\w+`(?: or `\w+`)*)$")
 
 
 class ParaphError(Exception):
@@ -106,9 +109,21 @@ def import_extra(module: str, extra: str, job: str) -> ModuleType:
         ) from None
 
 
-def option(name: str) -> str:
-    """An option as both the library and the command line spell it."""
-    return f"`{name}` (--{name.replace('_', '-')})"
+def with_remedies(message: str, spellings: Mapping[str, str]) -> str:
+    """An error's message for an interface whose options have these `spellings`.
+
+    A remedy is a message's last clause, if that ends in keywords such as "`add` or `replace`".
+    Keywords that the interface lacks are left out, and the whole clause if it lacks all.
+
+    >>> with_remedies("exists; give `add` or `replace`", {"replace": "--replace"})
+    'exists; give --replace'
+    >>> with_remedies("exists; give `add` or `replace`", {})
+    'exists'
+    """
+    if not (remedy := _REMEDY.search(message)):
+        return message
+    offered = [spellings[name] for name in re.findall(r"`(\w+)`", remedy[2]) if name in spellings]
+    return message[: remedy.start()] + (remedy[1] + " or ".join(offered) if offered else "")
 
 
 def require_whole(name: str, value: object, least: int = 0) -> None:

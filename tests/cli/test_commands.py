@@ -96,7 +96,7 @@ def test_a_trained_model_serves_as_a_method(run, corpus_folder, known, tmp_path)
 
 def test_verifying_imports_nothing_heavy(run, known):
     finished = run("compare", *known, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
-    assert "paraph.methods.default" in finished.stderr
+    assert "paraph.methods.learned.pen" in finished.stderr
     assert not re.search("torch|sklearn|scipy.optimize", finished.stderr)
 
 
@@ -116,7 +116,7 @@ def test_a_dot_is_rejected_as_a_query_and_an_error_as_a_reference(run, known, tm
     assert (query.returncode, json.loads(query.stdout)["accepted"]) == (1, False)
     reference = run("compare", *known, "dot.json", cwd=tmp_path)
     assert reference.returncode == 2
-    assert reference.stderr == "paraph: dot.json: a dot is too simple to be enrolled\n"
+    assert reference.stderr == "paraph: dot.json: a dot is too simple to be a signature\n"
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,7 @@ def test_a_batch_writes_cells_that_stay_text(here, corpus_folder):
         "ann,genuine/6.json\n=1+1,genuine/6.json\nann,forged/1.json\n"
     )
     finished = here("verify --batch m.csv -o out.csv")
-    assert (finished.returncode, finished.stderr) == (2, "accepted: 1, rejected: 1, error: 1\n")
+    assert (finished.returncode, finished.stderr) == (2, "accepted: 1, review: 0, rejected: 1, error: 1\n")
     assert "would overwrite" in here("verify --batch m.csv -o m.csv").stderr
     assert "no such file" in here("verify --batch absent.csv -o out.csv").stderr
     rows = csv.DictReader((corpus_folder / "ann/out.csv").read_text().splitlines())
@@ -64,3 +64,20 @@ def test_convert_show_and_compare_on_a_scan(here, corpus_folder):
     references = "genuine/1.json genuine/2.json genuine/3.json"
     assert "--shape-only" in here(f"compare 6.png {references}").stderr
     assert here(f"compare 6.png {references} --shape-only --report why.html").returncode == 0
+
+
+def test_review_is_its_own_outcome_and_exits_1(here, corpus_folder):
+    here("enroll ann genuine/1.json genuine/2.json genuine/3.json")
+    (corpus_folder / "ann/m.csv").write_text("ann,genuine/6.json\n")
+    single, batch = (here(f"verify {s} --threshold 9") for s in ("ann genuine/6.json", "--batch m.csv"))
+    assert (single.returncode, single.stdout.split(":")[0]) == (1, "review")
+    (row,) = csv.DictReader(batch.stdout.splitlines())
+    assert (batch.returncode, row["outcome"], row["code"]) == (1, "review", "below_threshold")
+    assert here("verify ann genuine/6.json --reject-below 9").stdout.startswith("rejected")
+
+
+def test_an_error_offers_only_the_options_of_its_command(here):
+    here("convert genuine/6.json 6.png")
+    mixed = "6.png genuine/1.json"
+    assert here(f"compare genuine/2.json {mixed}").stderr.endswith("give --shape-only\n")
+    assert here(f"enroll ann {mixed}").stderr.endswith("is a scan among pen signatures\n")

@@ -6,7 +6,7 @@ import pytest
 
 import paraph
 from paraph.evaluation import archive
-from paraph.ink.triviality import triviality
+from paraph.verification.guards import objection
 
 
 def sources(corpus):
@@ -35,7 +35,7 @@ def test_every_real_file_loads(
     assert sum(len(writer.forged) for writer in corpus.writers) == forged
     assert sum(bool(writer.forged) for writer in corpus.writers) == forged_writers
     for signature in (each for w in corpus.writers for each in (*w.genuine, *w.forged)):
-        assert triviality(signature) is None
+        assert objection(signature) is None
         assert np.hypot(signature.x, signature.y).min() > 0
 
 

@@ -110,7 +110,7 @@ def test_nothing_is_dropped_silently(corpus_folder):
     result = paraph.evaluate(corpus_folder)
     assert [(each.name, each.cause) for each in [*result.unreadable, *result.not_enrolled]] == [
         ("ann/forged/2.json", "line 1: the file is empty"),
-        ("bo", "bo/genuine/2.json: a dot is too simple to be enrolled"),
+        ("bo", "bo/genuine/2.json: a dot is too simple to be a signature"),
         ("cy", "has 5 genuine signatures, and needs 6 to leave one to test"),
     ]
     assert result.trial_counts == {"genuine": 6, "skilled": 3, "random": 2}

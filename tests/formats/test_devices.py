@@ -328,8 +328,8 @@ def test_inkml_takes_wildcards_intermittent_channels_and_pen_up_traces():
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"x,y,t\n0,0,0\n1,1,1\n2,3,2\n", "ambiguous.*--time-unit"),
-        (b"x,y,t (ticks)\n0,0,0\n1,1,10\n", "unknown.*--time-unit"),
+        (b"x,y,t\n0,0,0\n1,1,1\n2,3,2\n", "ambiguous.*`time_unit`"),
+        (b"x,y,t (ticks)\n0,0,0\n1,1,10\n", "unknown.*`time_unit`"),
         (b"x,y,t_s\n0,0,0\n1,1,31536000\n", "line 3: t is past the limit of 600 seconds"),
         (b"x;y\n987;1\n1.234;2\n", "line 3: x may have a decimal or a thousands mark"),
         (b"x,y\n1,5,2,5\n", "line 2: expected 2 columns, found 4"),

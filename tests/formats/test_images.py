@@ -67,7 +67,7 @@ def test_a_document_of_two_pages_needs_a_page(grey, kind, options):
     )
     assert paraph.read(data, page=2).pixels.mean() == pytest.approx(np.mean(grey), abs=1)
     assert paraph.read(data, page=1).pixels.min() > 250
-    for page, cause in ((None, "--page"), (3, "no page 3")):
+    for page, cause in ((None, "`page`"), (3, "no page 3")):
         with pytest.raises(paraph.FileError, match=cause):
             paraph.read(data, page=page)
 
@@ -95,3 +95,11 @@ def test_a_file_that_is_cut_short_is_refused(grey, kind):
     data = FILES[kind](grey)
     with pytest.raises(paraph.FileError, match="truncated"):
         paraph.read(data[: len(data) // 2])
+
+
+def test_an_array_is_cropped_as_a_file_is():
+    pixels = np.arange(50 * 80, dtype=np.uint8).reshape(50, 80)
+    for crop in ((8, 5, 40, 25), (0.1, 0.1, 0.5, 0.5)):
+        assert np.array_equal(paraph.read(pixels, crop=crop).pixels, pixels[5:25, 8:40])
+    with pytest.raises(paraph.FileError, match="no page 2"):
+        paraph.read(pixels, page=2)

@@ -113,7 +113,7 @@ def test_files_as_people_save_them(read, clean, saved):
         (SVC[2:], 1, "no known format"),
         ("1 2 0\n3 4 50\n5 1 100\n", 1, "no known format"),
         ("1 2 1\n3 4 0\n5 1 1\n", 1, "no known format"),
-        ("A,B\n1 2\n3 4\n", 2, "--columns"),
+        ("A,B\n1 2\n3 4\n", 2, "`columns`"),
         ("1 " * 600, 1, "too long"),
     ],
 )

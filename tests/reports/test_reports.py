@@ -9,7 +9,7 @@ import pytest
 import paraph
 from paraph.evaluation import Failure
 from paraph.reports import charts
-from paraph.reports.page import evaluation_page
+from paraph.reports.evaluation import evaluation_page
 from paraph.reports.scores import scores_csv
 
 NAMES = ["<script>alert(1)</script>", "=1+1", "a;@b", 'Zoë "Z",\nX']

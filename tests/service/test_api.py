@@ -183,3 +183,19 @@ def test_schemathesis_finds_no_fault(service, tmp_path):
     finished = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, timeout=300)
     assert finished.returncode == 0, finished.stdout[-5000:]
     assert re.search(r"\d{3,} generated", finished.stdout)
+
+
+def test_review_reaches_the_reply_the_log_and_the_metrics(client, ann, signer):
+    body = {"signature": to_document(signer.genuine(5))}
+    answer = client.post(f"{ann}/verifications?threshold=9", json=body).json()
+    (logged,) = client.get(f"{ann}/verifications?limit=1").json()["verifications"]
+    for each in (answer, logged):
+        assert (each["accepted"], each["outcome"], each["code"]) == (False, "review", "below_threshold")
+    assert 'paraph_verdicts_total{outcome="review"}' in client.get("/metrics").text
+    strict = client.post(f"{ann}/verifications?reject_below=9", json=body)
+    assert strict.json()["outcome"] == "rejected"
+
+
+def test_an_error_offers_only_the_parameters_of_its_route(client, ann, references):
+    reply = client.put(ann, json={"references": [to_document(references[0])]})
+    assert reply.json()["detail"].endswith("is enrolled already; give `replace`")

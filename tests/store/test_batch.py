@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import islice
 
 import pytest
@@ -60,3 +61,22 @@ def test_a_bad_row_is_reported_and_the_rest_go_on(store, manifest, heading):
     )
     assert all(cause in result.error for cause, result in zip(causes, bad, strict=True))
     assert (good.verdict.accepted, good.line) == (True, 12 if heading else 5)
+
+
+def test_rotating_the_key_logs_no_row_twice(store, manifest):
+    results = list(paraph.verify_batch(store, manifest, workers=1))
+    store.rotate_key()
+    assert list(paraph.verify_batch(store, manifest, workers=1)) == results
+    assert len(store.log("ann", limit=999)) == len(results)
+
+
+def test_other_settings_or_weights_are_judged_anew(store, location, manifest, monkeypatch):
+    def first(method):
+        with paraph.Store(location, method=method) as other:
+            return next(paraph.verify_batch(other, manifest, workers=1)).verdict.score
+
+    assert first(paraph.Hsmm()) != first(paraph.Hsmm(smoothing=2.0))
+    before, shipped = first("default"), paraph.PenModel.shipped()
+    retrained = replace(shipped, calibration=shipped.calibration._replace(bound=2.0))
+    monkeypatch.setattr(paraph.PenModel, "shipped", lambda: retrained)
+    assert first("default") != before

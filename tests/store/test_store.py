@@ -44,7 +44,7 @@ def test_it_keeps_the_references_whole_and_logs_each_verdict(store, location, si
 def test_an_existing_signer_needs_add_or_replace_and_a_refusal_changes_nothing(
     store, signer, references
 ):
-    with pytest.raises(paraph.ConflictError, match="--add"):
+    with pytest.raises(paraph.ConflictError, match="`add`"):
         store.enroll("ann", references[:2])
     with pytest.raises(paraph.EnrolmentError, match="repeats"):
         store.enroll("ann", references[:1], add=True)
@@ -211,7 +211,10 @@ def test_a_store_of_version_1_opens_whole(tmp_path):
             ("bo", "scan", 2),
         ]
         np.testing.assert_allclose(store.references("ann")[2].x, signer.genuine(2).x, atol=1e-9)
-        assert [entry.accepted for entry in store.log("ann")] == [False, True]
+        assert [(e.accepted, e.outcome, e.code) for e in store.log("ann")] == [
+            (False, "rejected", "mismatch"),
+            (True, "accepted", "match"),
+        ]
         assert store.verify("ann", signer.genuine(6), guarded=True).accepted
         assert "replay" in store.verify("ann", signer.genuine(5), guarded=True).reason
         assert (

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import paraph
-from paraph.ink.paper import nuisances
 from paraph.ink.rendering import on_paper
+from paraph.simulation import scanners
 from paraph.store import guards
 
 
@@ -59,7 +59,7 @@ def test_a_scan_is_known_again_when_saved_anew(store, signer, references):
     scan = on_paper(signer.genuine(5))
     queries = (
         scan,
-        nuisances.compressed(nuisances.resized(scan, 0.8)),
+        scanners.compressed(scanners.resized(scan, 0.8)),
         on_paper(signer.genuine(6)),
     )
     assert ["replay" in store.verify("bo", each, guarded=True).reason for each in queries] == [
@@ -77,3 +77,22 @@ def test_a_retry_gets_the_first_answer_even_while_locked_out(store, signer):
     assert (first.accepted, len(store.log("ann"))) == (True, 6)
     with pytest.raises(paraph.ConflictError):
         store.verify("ann", signer.genuine(6), guarded=True, idempotency_key="a")
+
+
+@pytest.mark.parametrize("enrolled", [on_paper, lambda pen: pen], ids=["scans", "pens"])
+def test_a_replay_is_told_in_the_terms_that_are_compared(store, signer, references, enrolled):
+    store.enroll("bo", map(enrolled, references))
+    pen = signer.genuine(5)
+    assert store.verify("bo", pen, guarded=True).accepted
+    backwards = paraph.Trajectory(pen.x[::-1], pen.y[::-1], pen_down=pen.pen_down[::-1])
+    queries = (on_paper(pen, 500), backwards, pen, on_paper(signer.genuine(6)))
+    codes = [store.verify("bo", each, guarded=True, shape_only=True).code for each in queries]
+    assert codes == ["replay", "replay", "replay", "match"]
+
+
+def test_a_replay_is_rejected_where_its_score_would_go_to_review(store, signer):
+    assert store.verify("ann", signer.genuine(5), guarded=True).accepted
+    for number in (5, 6):
+        store.verify("ann", signer.genuine(number), guarded=True, threshold=9)
+    logged = [(each.outcome, each.code) for each in store.log("ann", limit=2)]
+    assert logged == [("review", "below_threshold"), ("rejected", "replay")]

@@ -3,8 +3,8 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 import paraph
-from paraph.methods.default.descriptor import INPUTS
-from paraph.methods.default.evidence import CASES, TERMS, terms_of
+from paraph.methods.learned.pen.descriptor import INPUTS
+from paraph.methods.learned.pen.evidence import CASES, TERMS, terms_of
 from paraph.training.calibration import regress_terms
 from paraph.training.descriptor import FORGED, GENUINE, loss_and_gradient, untrained
 from paraph.training.episodes import Trials
@@ -42,7 +42,7 @@ def test_the_regression_equals_scikit_learns_and_ignores_absent_channels():
 def test_training_is_seeded(corpus_folder):
     first, again, other = (paraph.train([corpus_folder], seed=s, steps=3) for s in (1, 1, 2))
     np.testing.assert_array_equal(first.calibration.weights, again.calibration.weights)
-    assert (first.descriptors.timed.first != other.descriptors.timed.first).any()
+    assert (first.matcher.descriptors.timed.first != other.matcher.descriptors.timed.first).any()
     assert first.fitted_on == ("mine",)
     signer = paraph.SyntheticSigner(8)  # with more references than any training writer had
     template = paraph.enroll(map(signer.genuine, range(20)), method=first)

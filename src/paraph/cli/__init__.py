@@ -27,6 +27,7 @@ from paraph.cli import (
     verify,
 )
 from paraph.cli.output import EXIT_ERROR, warn
+from paraph.cli.remedies import Command
 
 app = typer.Typer(
     name="paraph",
@@ -37,16 +38,16 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(demo.demo)
-app.command()(compare.compare)
-app.command()(signers.enroll)
-app.command()(verify.verify)
-app.command()(serve.serve)
-app.command()(files.show)
-app.command()(files.convert)
-app.command()(evaluate.evaluate)
-app.command()(reproduce.reproduce)
-app.command()(train.train)
+app.command(cls=Command)(demo.demo)
+app.command(cls=Command)(compare.compare)
+app.command(cls=Command)(signers.enroll)
+app.command(cls=Command)(verify.verify)
+app.command(cls=Command)(serve.serve)
+app.command(cls=Command)(files.show)
+app.command(cls=Command)(files.convert)
+app.command(cls=Command)(evaluate.evaluate)
+app.command(cls=Command)(reproduce.reproduce)
+app.command(cls=Command)(train.train)
 app.add_typer(signers.signers, name="signers")
 app.add_typer(keys.keys, name="keys")
 
@@ -82,6 +83,6 @@ def main() -> None:
         warn(f"paraph: {error}")
         sys.exit(EXIT_ERROR)
     except Exception:
-        # Python's own exit status would be 1, which callers read as "rejected".
+        # Python's own exit status would be 1, which callers read as "not accepted".
         traceback.print_exc()
         sys.exit(EXIT_ERROR)

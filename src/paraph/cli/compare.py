@@ -6,14 +6,16 @@ from typing import Annotated, Any
 import typer
 
 import paraph
-from paraph.cli.options import AsJson, FalseAcceptRate, MethodName, Report, ShapeOnly, Threshold
-from paraph.cli.output import EXIT_REJECTED, describe, say_result, write_report
+from paraph.cli.deciding import takes_policy
+from paraph.cli.options import AsJson, MethodName, Report
+from paraph.cli.output import EXIT_NOT_ACCEPTED, describe, say_result, write_report
 from paraph.cli.reading import Hints, reads_signatures
 from paraph.cli.targets import check_targets
 from paraph.limits import require_reference_count
 
 
 @reads_signatures
+@takes_policy
 def compare(
     query: Annotated[str, typer.Argument(metavar="QUERY", help="The signature to check.")],
     references: Annotated[
@@ -21,10 +23,8 @@ def compare(
         typer.Argument(metavar="REFERENCE", help="Genuine signatures; five is a good number."),
     ],
     hints: Hints,
+    policy: "paraph.Policy",
     method: MethodName = "default",
-    threshold: Threshold = None,
-    false_accept_rate: FalseAcceptRate = None,
-    shape_only: ShapeOnly = False,
     report: Report = None,
     forgeries: Annotated[
         list[str] | None,
@@ -38,7 +38,7 @@ def compare(
 ) -> None:
     """Check a signature against genuine ones.
 
-    Exits 0 if it is accepted, 1 if it is rejected and 2 on an error.
+    Exits 0 if it is accepted, 1 if it is rejected or needs review, and 2 on an error.
     """
     check_targets([query, *references], [report], "an input")
 
@@ -53,13 +53,11 @@ def compare(
         method=method,
         forgeries=map(read, forgeries or ()),
         others=map(read, others or ()),
-        threshold=threshold,
-        false_accept_rate=false_accept_rate,
-        shape_only=shape_only,
+        policy=policy,
     )
     verdict = template.verify(signature)
     if report:
         write_report(template.explain(signature), query, report)
     say_result(asdict(verdict), describe(verdict), as_json)
     if not verdict.accepted:
-        raise typer.Exit(EXIT_REJECTED)
+        raise typer.Exit(EXIT_NOT_ACCEPTED)

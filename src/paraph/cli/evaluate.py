@@ -6,15 +6,13 @@ from typing import Annotated
 import typer
 
 import paraph
+from paraph.cli.deciding import takes_policy
 from paraph.cli.options import (
     AsJson,
     CorpusPath,
-    FalseAcceptRate,
     MethodName,
     Scheduler,
     Seed,
-    ShapeOnly,
-    Threshold,
     Workers,
 )
 from paraph.cli.output import progress_bar, say, say_json, say_table, warn_of
@@ -23,17 +21,16 @@ from paraph.cli.targets import check_targets
 
 
 @reads_signatures
+@takes_policy
 def evaluate(
     corpus: CorpusPath,
     hints: Hints,
+    policy: "paraph.Policy",
     method: MethodName = "default",
     protocol: Annotated[
         str, typer.Option(metavar="NAME", help="first-N or random-N, for N references.")
     ] = "first-5",
     seed: Seed = 0,
-    threshold: Threshold = None,
-    false_accept_rate: FalseAcceptRate = None,
-    shape_only: ShapeOnly = False,
     scheduler: Scheduler = None,
     workers: Workers = None,
     scores: Annotated[
@@ -46,7 +43,7 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Measure a method's error rates on a corpus."""
-    from paraph.formats.files import write_text
+    from paraph._support.files import write_text
     from paraph.reports import figures
     from paraph.reports.scores import scores_csv
 
@@ -61,9 +58,7 @@ def evaluate(
             method=method,
             protocol=protocol,
             seed=seed,
-            threshold=threshold,
-            false_accept_rate=false_accept_rate,
-            shape_only=shape_only,
+            policy=policy,
             scheduler=scheduler,
             workers=workers,
             progress=progress,
@@ -83,6 +78,6 @@ def evaluate(
     if scores is not None:
         write_text(scores_csv(evaluation), scores)
     if report is not None:
-        from paraph.reports.page import evaluation_page
+        from paraph.reports.evaluation import evaluation_page
 
         write_text(evaluation_page(evaluation), report)

@@ -46,7 +46,7 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Draw a signature and its signals, or what was taken as ink in a scan."""
-    from paraph.formats.files import write_bytes
+    from paraph._support.files import write_bytes
     from paraph.reports import drawing, sketch
 
     check_targets([file], [output], "the input")

@@ -14,10 +14,6 @@ CorpusPath = Annotated[
         help="A zip or folder: a public corpus, or WRITER/genuine/* and WRITER/forged/*.",
     ),
 ]
-FalseAcceptRate = Annotated[
-    float | None,
-    typer.Option(metavar="FRACTION", help="Aim to accept this share of skilled forgeries."),
-]
 MethodName = Annotated[
     str,
     typer.Option(
@@ -30,10 +26,6 @@ Report = Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write an
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster of this scheduler.")
 ]
-ShapeOnly = Annotated[
-    bool,
-    typer.Option("--shape-only", help="Ignore movement, as a scan against pen references needs."),
-]
 SignerId = Annotated[str, typer.Argument(metavar="SIGNER", help="The signer's id, such as a name.")]
 StoreLocation = Annotated[
     str | None,
@@ -43,6 +35,3 @@ Workers = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="Local processes; by default one a core.")
 ]
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="Fixes every random choice.")]
-Threshold = Annotated[
-    float | None, typer.Option(metavar="SCORE", help="Accept from this score up.")
-]

@@ -8,11 +8,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-if TYPE_CHECKING:
-    from paraph.methods import Verdict
-    from paraph.methods.explanation import Explanation
+from paraph.cli.remedies import as_options
 
-EXIT_REJECTED = 1
+if TYPE_CHECKING:
+    from paraph.verification import Verdict
+    from paraph.verification.explanation import Explanation
+
+EXIT_NOT_ACCEPTED = 1
 EXIT_ERROR = 2
 
 _MOST_WARNINGS = 20
@@ -23,7 +25,7 @@ def say(line: str = "") -> None:
 
 
 def warn(line: str) -> None:
-    print(printable(line), file=sys.stderr)
+    print(printable(as_options(line)), file=sys.stderr)
 
 
 def warn_of(lines: Sequence[str]) -> None:
@@ -46,7 +48,7 @@ def say_result(result: Any, in_words: str, as_json: bool) -> None:
 
 
 def write_report(explanation: "Explanation", title: str, path: Path) -> None:
-    from paraph.formats.files import write_text
+    from paraph._support.files import write_text
     from paraph.reports.explanation import explanation_page
 
     write_text(explanation_page(explanation, title), path)
@@ -60,9 +62,8 @@ def say_table(rows: Sequence[Sequence[str]]) -> None:
 
 
 def describe(verdict: "Verdict") -> str:
-    outcome = "accepted" if verdict.accepted else "rejected"
     return (
-        f"{outcome}: {verdict.reason} "
+        f"{verdict.outcome}: {verdict.reason} "
         f"(score {verdict.score:.3f}, threshold {verdict.threshold:.3f})"
     )
 

@@ -1,11 +1,10 @@
 """The options of every command that reads signatures."""
 
-import inspect
-from collections.abc import Callable
-from functools import wraps
 from typing import Annotated, Any, Literal, TypeAlias
 
 import typer
+
+from paraph.cli.groups import option_group
 
 # The keywords for `paraph.read`, of which only those that were given.
 Hints: TypeAlias = dict[str, Any]
@@ -49,17 +48,4 @@ def _options(
 ) -> None: ...
 
 
-def reads_signatures(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command these options, in place of its parameter `hints`."""
-    options = inspect.signature(_options).parameters
-    own = [each for each in inspect.signature(command).parameters.values() if each.name != "hints"]
-
-    @wraps(command)
-    def with_hints(**arguments: Any) -> None:
-        given = {name: arguments.pop(name) for name in options}
-        command(hints={k: v for k, v in given.items() if v != options[k].default}, **arguments)
-
-    parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in (*own, *options.values())]
-    with_hints.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    with_hints.__annotations__ = {each.name: each.annotation for each in parameters}
-    return with_hints
+reads_signatures = option_group("hints", _options)

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
+from paraph._support.threads import cores
 from paraph.cli.options import AsJson, MethodName, StoreLocation
 from paraph.cli.output import say_result
-from paraph.threads import cores
 
 _MOST_WORKERS = 4
 

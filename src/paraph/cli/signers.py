@@ -10,6 +10,7 @@ import paraph
 from paraph.cli.options import AsJson, MethodName, SignerId, StoreLocation
 from paraph.cli.output import say, say_json, say_result, say_table
 from paraph.cli.reading import Hints, reads_signatures
+from paraph.cli.remedies import Command
 from paraph.limits import require_reference_count
 
 signers = typer.Typer(no_args_is_help=True, help="List, show, delete, export and import signers.")
@@ -70,7 +71,7 @@ def show(
     rows = [
         (
             f"{e.time:%Y-%m-%d %H:%M:%S}",
-            "accepted" if e.accepted else "rejected",
+            e.outcome,
             f"{e.score:.3f}",
             f"{e.threshold:.3f}",
             e.model,
@@ -106,7 +107,7 @@ def export(
     )
 
 
-@signers.command("import")
+@signers.command("import", cls=Command)
 def import_signers(
     file: Annotated[str, typer.Argument(metavar="FILE", help="What `export` wrote.")],
     replace: Replace = False,

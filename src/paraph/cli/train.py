@@ -41,7 +41,6 @@ def train(
     as_json: AsJson = False,
 ) -> None:
     """Fit the default method on corpora, and write a model for --method to use."""
-    from paraph.methods.enrolment import DefaultMethod
     from paraph.training.models import holds_scans
 
     target = output or Path("model.npz")
@@ -55,7 +54,8 @@ def train(
         read = [paraph.read_corpus(path, progress=progress, **hints) for path in corpora]
         unreadable = [f"{c.name}/{each.name}: {each.cause}" for c in read for each in c.unreadable]
         warn_of([f"Could not read {line}" for line in unreadable])
-        start = DefaultMethod.model(scans=holds_scans(read)) if recalibrate else None
+        kind = paraph.ScanModel if holds_scans(read) else paraph.PenModel
+        start = kind.shipped() if recalibrate else None
         model = paraph.train(read, start=start, seed=seed, progress=progress)
     model.save(target)
     if as_json:

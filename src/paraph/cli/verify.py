@@ -9,15 +9,16 @@ from contextlib import nullcontext
 from dataclasses import asdict
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import paraph
 from paraph.cli import options
+from paraph.cli.deciding import takes_policy
 from paraph.cli.output import (
     EXIT_ERROR,
-    EXIT_REJECTED,
+    EXIT_NOT_ACCEPTED,
     describe,
     printable,
     say,
@@ -26,18 +27,21 @@ from paraph.cli.output import (
     write_report,
 )
 from paraph.cli.reading import Hints, reads_signatures
+from paraph.cli.remedies import as_options
 from paraph.cli.targets import check_targets
 from paraph.errors import ArgumentError, file_errors
 
 if TYPE_CHECKING:
     from paraph.store.batch import BatchResult
 
-_COLUMNS = ("line", "signer", "file", "outcome", "score", "threshold", "reason")
+_COLUMNS = ("line", "signer", "file", "outcome", "score", "threshold", "reason", "code")
 
 
 @reads_signatures
+@takes_policy
 def verify(
     hints: Hints,
+    policy: "paraph.Policy",
     signer: Annotated[
         str | None, typer.Argument(metavar="SIGNER", help="An enrolled signer.")
     ] = None,
@@ -51,9 +55,6 @@ def verify(
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="For a batch's results.")
     ] = None,
     method: options.MethodName = "default",
-    threshold: options.Threshold = None,
-    false_accept_rate: options.FalseAcceptRate = None,
-    shape_only: options.ShapeOnly = False,
     report: options.Report = None,
     scheduler: options.Scheduler = None,
     workers: options.Workers = None,
@@ -62,7 +63,7 @@ def verify(
 ) -> None:
     """Check signatures against a signer in the store.
 
-    Exits 0 if all are accepted, 1 if any is rejected and 2 on an error.
+    Exits 0 if all are accepted, 1 if any is rejected or needs review, and 2 on an error.
     Run a batch again to resume it.
     """
     if (signer or report) if batch else (not files or output or scheduler):
@@ -71,23 +72,20 @@ def verify(
         )
     if report and len(files or ()) > 1:
         raise ArgumentError("a report explains one file")
-    terms: dict[str, Any] = {
-        "threshold": threshold,
-        "false_accept_rate": false_accept_rate,
-        "shape_only": shape_only,
-    }
     with paraph.Store(location, method=method) as store:
         check_targets([batch, *(files or ()), *store.files], [report, output], "an input")
         if batch:
             results = paraph.verify_batch(
-                store, batch, scheduler=scheduler, workers=workers, **terms, **hints
+                store, batch, scheduler=scheduler, workers=workers, policy=policy, **hints
             )
             raise typer.Exit(_stream(results, output, as_json))
         assert signer is not None
         queries = [paraph.read(file, **hints) for file in files or ()]
         if report:
-            write_report(store.explain(signer, queries[0], **terms), queries[0].source, report)
-        verdicts = [store.verify(signer, query, **terms) for query in queries]
+            write_report(
+                store.explain(signer, queries[0], policy=policy), str(queries[0].source), report
+            )
+        verdicts = [store.verify(signer, query, policy=policy) for query in queries]
 
     if as_json:
         listed = [{"file": q.source, **asdict(v)} for q, v in zip(queries, verdicts, strict=True)]
@@ -96,12 +94,12 @@ def verify(
         for query, verdict in zip(queries, verdicts, strict=True):
             say(f"{query.source}: " * (len(queries) > 1) + describe(verdict))
     if not all(verdict.accepted for verdict in verdicts):
-        raise typer.Exit(EXIT_REJECTED)
+        raise typer.Exit(EXIT_NOT_ACCEPTED)
 
 
 def _stream(results: Iterable["BatchResult"], output: Path | None, as_json: bool) -> int:
     """Write each result as it comes, as CSV or as a line of JSON, and give the exit status."""
-    from paraph.formats.columns import as_cell
+    from paraph._support.spreadsheets import as_cell
 
     counts: Counter[str] = Counter()
     # A manifest that cannot be read must not cost the results of an earlier run.
@@ -116,11 +114,11 @@ def _stream(results: Iterable["BatchResult"], output: Path | None, as_json: bool
         if not as_json:
             table.writerow(_COLUMNS)
         for each in chain(first, results):
-            verdict = each.verdict
-            outcome = "error" if verdict is None else "accepted" if verdict.accepted else "rejected"
+            verdict, error = each.verdict, as_options(each.error or "")
+            outcome = "error" if verdict is None else verdict.outcome
             counts[outcome] += 1
             if as_json:
-                found = {"error": each.error} if verdict is None else vars(verdict)
+                found = {"error": error} if verdict is None else vars(verdict)
                 print(
                     json.dumps(
                         {"line": each.line, "signer": each.signer, "file": each.file, **found}
@@ -129,12 +127,18 @@ def _stream(results: Iterable["BatchResult"], output: Path | None, as_json: bool
                 )
             else:
                 figures = (
-                    (verdict.score, verdict.threshold, verdict.reason)
+                    (verdict.score, verdict.threshold, verdict.reason, verdict.code)
                     if verdict
-                    else ("", "", each.error)
+                    else ("", "", error, "")
                 )
                 cells = (each.line, each.signer, each.file, outcome, *figures)
                 table.writerow(as_cell(printable(c)) if isinstance(c, str) else c for c in cells)
             stream.flush()
-    warn(", ".join(f"{name}: {counts[name]:,}" for name in ("accepted", "rejected", "error")))
-    return EXIT_ERROR if counts["error"] else EXIT_REJECTED if counts["rejected"] else 0
+    warn(
+        ", ".join(
+            f"{name}: {counts[name]:,}" for name in ("accepted", "review", "rejected", "error")
+        )
+    )
+    if counts["error"]:
+        return EXIT_ERROR
+    return 0 if counts["accepted"] == counts.total() else EXIT_NOT_ACCEPTED

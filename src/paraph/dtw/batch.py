@@ -6,12 +6,13 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from paraph._support.arrays import Floats
+from paraph._support.threads import cores, thread_map
 from paraph.dtw.batch_kernel import sweep_block
 from paraph.dtw.pair_kernel import sweep_pairs
 from paraph.dtw.planning import Tile, pack, tiles
 from paraph.dtw.problem import Problem, is_sure, typed
 from paraph.errors import ArgumentError
-from paraph.threads import cores, thread_map
 
 # Below this, starting threads costs more than it saves.
 _LEAST_CELLS_FOR_THREADS = 8_000_000
@@ -24,7 +25,7 @@ def cdist(
     penalty: float = 0.0,
     band: int | None = None,
     workers: int | None = None,
-) -> NDArray[np.float64]:
+) -> Floats:
     """The DTW distance between each sequence of `a` and each of `b`, as [len(a), len(b)].
 
     `workers` is the number of threads; None uses every core open to the process. Given the same

@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from paraph.compiling import inlined, kernel
-from paraph.dtw.lanes import LANES, Vector, add_square, load, splat, store
-from paraph.dtw.recurrence import Cell, Floats, Indices, advance, confine, corridor
+from paraph._support.arrays import AnyFloats, Indices
+from paraph._support.compiling import inlined, kernel
+from paraph._support.vectors import LANES, Vector, add_square, load, splat, store
+from paraph.dtw.recurrence import Cell, advance, confine, corridor
 
 # Rows filled in one pass over the block. Four hide the latency of the recurrence and reuse each
 # load, and still fit in the registers.
@@ -16,13 +17,13 @@ _CACHE_LINE = 64
 
 @kernel
 def sweep_block(
-    points: Floats,
+    points: AnyFloats,
     starts: Indices,
     queries: Indices,
     members: Indices,
     penalty: Any,
     band: int | None,
-    out: Floats,
+    out: AnyFloats,
 ) -> None:
     """Set `out[q, k]` to the summed cost between sequences `queries[q]` and `members[k]`.
 
@@ -97,7 +98,7 @@ def sweep_block(
 
 @inlined
 def _local_costs(
-    block: Floats, column: int, strip: Floats, channels: int, zero: Vector
+    block: AnyFloats, column: int, strip: AnyFloats, channels: int, zero: Vector
 ) -> tuple[Vector, Vector, Vector, Vector]:
     local0 = local1 = local2 = local3 = zero
     for c in range(channels):
@@ -110,19 +111,19 @@ def _local_costs(
 
 
 @inlined
-def _get(costs: Floats, totals: Floats, column: int) -> Cell:
+def _get(costs: AnyFloats, totals: AnyFloats, column: int) -> Cell:
     return load(costs, column * LANES), load(totals, column * LANES)
 
 
 @inlined
-def _put(costs: Floats, totals: Floats, column: int, cell: Cell, penalty: Any) -> None:
+def _put(costs: AnyFloats, totals: AnyFloats, column: int, cell: Cell, penalty: Any) -> None:
     store(costs, column * LANES, cell[0])
     if penalty is not None:
         store(totals, column * LANES, cell[1])
 
 
 @inlined
-def _aligned_zeros(size: int, like: Floats) -> Floats:
+def _aligned_zeros(size: int, like: AnyFloats) -> AnyFloats:
     """A vector that straddles two cache lines takes twice as long to load."""
     spare = np.zeros(size + _CACHE_LINE, like.dtype)
     skip = -np.intp(spare.ctypes.data) % _CACHE_LINE // spare.itemsize

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from paraph._support.arrays import Indices
 from paraph.dtw.pair_kernel import empty_moves, trace
 from paraph.dtw.problem import Problem
 
@@ -13,7 +13,7 @@ class Alignment(NamedTuple):
     """A distance, and the path that gives it: one row `(i, j)` for each match of a[i] with b[j]."""
 
     distance: float
-    path: NDArray[np.intp]
+    path: Indices
 
 
 def distance(a: ArrayLike, b: ArrayLike, *, penalty: float = 0.0, band: int | None = None) -> float:

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from paraph.compiling import kernel
-from paraph.dtw.lanes import LANES, add_square, bits, lane, load, shift_in, splat
-from paraph.dtw.recurrence import Floats, Indices, advance, confine, corridor
+from paraph._support.arrays import AnyFloats, Indices
+from paraph._support.compiling import kernel
+from paraph._support.vectors import LANES, add_square, bits, lane, load, shift_in, splat
+from paraph.dtw.recurrence import advance, confine, corridor
 from paraph.errors import ArgumentError
 from paraph.limits import MAX_PATH_CELLS
 
@@ -27,7 +28,7 @@ def empty_moves(rows: int, columns: int, band: int | None) -> Moves:
 
 @kernel
 def sweep_pair(
-    a: Floats, b: Floats, zero: Any, penalty: Any, band: int | None, moves: Moves
+    a: AnyFloats, b: AnyFloats, zero: Any, penalty: Any, band: int | None, moves: Moves
 ) -> float:
     """The summed cost between `a` and `b`, in the type of `zero`. Fills `moves` unless empty."""
     real = type(zero)
@@ -86,13 +87,13 @@ def sweep_pair(
 
 @kernel
 def sweep_pairs(
-    points: Floats,
+    points: AnyFloats,
     starts: Indices,
     queries: Indices,
     members: Indices,
     penalty: Any,
     band: int | None,
-    out: Floats,
+    out: AnyFloats,
 ) -> None:
     """What `sweep_block` does, pair by pair. From Python, threads would queue between pairs."""
     zero, no_moves = out.dtype.type(0), np.empty((0, 0, 2), np.uint16)
@@ -104,7 +105,7 @@ def sweep_pairs(
 
 
 @kernel
-def warping_path(a: Floats, b: Floats, penalty: float) -> Indices:
+def warping_path(a: AnyFloats, b: AnyFloats, penalty: float) -> Indices:
     """The path in single precision, for kernels that have bounded their own sequences."""
     moves = np.empty((-(-len(a) // LANES), len(b) + LANES, 2), np.uint16)
     sweep_pair(a, b, np.float32(0), np.float32(penalty), None, moves)

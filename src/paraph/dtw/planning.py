@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from paraph.dtw.lanes import LANES
+from paraph._support.vectors import LANES
 from paraph.dtw.problem import LONGEST_IN_SINGLE
 
 # A cell takes about this many times as long in the pair kernel as in a full block.

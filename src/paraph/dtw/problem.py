@@ -9,9 +9,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from paraph.compiling import kernel
+from paraph._support.arrays import AnyFloats, Indices
+from paraph._support.compiling import kernel
 from paraph.dtw.pair_kernel import Moves, empty_moves, sweep_pair
-from paraph.dtw.recurrence import Floats, Indices
 from paraph.errors import ArgumentError
 
 Precision: TypeAlias = type[np.float32] | type[np.float64]
@@ -96,7 +96,7 @@ class Problem:
             return 0.0
         return self._sweep(first, second, np.float64, moves)
 
-    def _sequence(self, index: int) -> NDArray[np.float64]:
+    def _sequence(self, index: int) -> AnyFloats:
         return self.points[self.starts[index] : self.starts[index + 1]]
 
 
@@ -126,7 +126,7 @@ def _checked(sequence: ArrayLike, name: Callable[[int], str], index: int) -> NDA
 
 
 @kernel
-def _energies(points: Floats, starts: Indices) -> Floats:
+def _energies(points: AnyFloats, starts: Indices) -> AnyFloats:
     """The sum of squares of each sequence."""
     sums = np.zeros(len(starts) - 1)
     for sequence in range(len(sums)):

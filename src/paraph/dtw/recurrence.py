@@ -7,15 +7,10 @@ compiles the work for them away.
 
 from typing import Any, TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
-
-from paraph.compiling import inlined
-from paraph.dtw.lanes import Vector, splat, where
+from paraph._support.compiling import inlined
+from paraph._support.vectors import Vector, splat, where
 
 Cell: TypeAlias = tuple[Vector, Vector]
-Floats: TypeAlias = NDArray[np.floating[Any]]
-Indices: TypeAlias = NDArray[np.intp]
 
 
 @inlined

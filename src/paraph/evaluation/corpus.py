@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from paraph._support.files import PathLike, as_path
 from paraph.errors import CorpusError, ParaphError, file_errors
 from paraph.evaluation.archive import open_archive
 from paraph.evaluation.layouts import label_files
-from paraph.formats.files import PathLike, as_path
 from paraph.formats.hints import Hints
 from paraph.signature import Signature
 

@@ -8,19 +8,18 @@ straight lines between the points that thresholds can reach.
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from paraph._support.arrays import Floats, Indices
 from paraph.errors import ArgumentError
-
-_Floats = NDArray[np.float64]
 
 
 class Curve(NamedTuple):
     """Both rates at each distinct score, rising, and then at infinity."""
 
-    thresholds: _Floats
-    false_accept: _Floats
-    false_reject: _Floats
+    thresholds: Floats
+    false_accept: Floats
+    false_reject: Floats
 
     @property
     def equal_error_rate(self) -> float:
@@ -30,7 +29,7 @@ class Curve(NamedTuple):
     def equal_error_threshold(self) -> float:
         return self._at_crossing(np.minimum(self.thresholds, self.thresholds[-2]))
 
-    def _at_crossing(self, values: _Floats) -> float:
+    def _at_crossing(self, values: Floats) -> float:
         return float(np.interp(0, self.false_reject - self.false_accept, values))
 
 
@@ -45,7 +44,7 @@ class Ranking:
         self._thresholds = np.append(distinct, np.inf)
         self._genuine, self._forged = np.split(ranks + 1, [len(sides[0])])
 
-    def curve(self, genuine: _Floats | None = None, forged: _Floats | None = None) -> Curve:
+    def curve(self, genuine: Floats | None = None, forged: Floats | None = None) -> Curve:
         """`genuine` and `forged` weigh the trials of that kind."""
         return Curve(
             self._thresholds,
@@ -53,7 +52,7 @@ class Ranking:
             self._share_below(self._genuine, genuine),
         )
 
-    def _share_below(self, ranks: NDArray[np.intp], weights: _Floats | None) -> _Floats:
+    def _share_below(self, ranks: Indices, weights: Floats | None) -> Floats:
         below = np.bincount(ranks, weights, len(self._thresholds)).cumsum()
         return np.asarray(below / below[-1], np.float64)
 

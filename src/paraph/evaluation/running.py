@@ -2,20 +2,22 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
+from paraph._support.files import PathLike
+from paraph._support.processes import spread
 from paraph.errors import CorpusError, EnrolmentError, require_whole
 from paraph.evaluation.corpus import Corpus, Failure, Progress, Writer, read_corpus
 from paraph.evaluation.protocols import Pick, Protocol, untested_others
 from paraph.evaluation.summary import Evaluation, summarise
 from paraph.evaluation.trials import Trial
-from paraph.formats.files import PathLike
-from paraph.ink.triviality import triviality
-from paraph.methods import Method, Template, enroll, find_method
-from paraph.methods.enrolment import is_built_in, settle_method
-from paraph.parallel import spread
+from paraph.methods.registry import enroll, find_method, is_built_in, settle_method
 from paraph.signature import Signature
+from paraph.verification import Method, Policy, Template
+from paraph.verification.guards import objection
+from paraph.verification.policy import policy_of
 
 
 def evaluate(
@@ -24,12 +26,11 @@ def evaluate(
     method: PathLike | Method = "default",
     protocol: str = "first-5",
     seed: int = 0,
-    threshold: float | None = None,
-    false_accept_rate: float | None = None,
-    shape_only: bool = False,
+    policy: Policy | None = None,
     scheduler: str | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
+    **keywords: Any,
 ) -> Evaluation:
     """Measure a method's error rates on a corpus, given as a `Corpus`, a zip or a folder.
 
@@ -37,11 +38,12 @@ def evaluate(
     times over. The other genuine signatures, all skilled forgeries and one signature of each
     other writer are then verified. Methods may train on a few untested signatures of other
     writers, and get no forgeries. `seed` fixes every random choice.
-    `threshold`, `false_accept_rate` and `shape_only` are as in `enroll`.
+    The `policy`, or its parts as keywords, are as in `enroll`.
     The work goes to the Dask cluster at `scheduler`, or else to so many `workers`: by default a
     process for each core, but only this one for a method of your own.
     """
     chosen, plan = find_method(method), Protocol.parse(protocol)
+    policy = policy_of(policy, **keywords)
     require_whole("seed", seed)
     if not isinstance(corpus, Corpus):
         corpus = read_corpus(corpus, progress=progress)
@@ -49,14 +51,8 @@ def evaluate(
     if len({writer.name for writer in writers}) < len(writers):
         raise CorpusError("two writers have the same name", source=corpus.name)
 
-    chosen = settle_method(chosen, corpus.signatures(), shape_only=shape_only)
-    enrol = partial(
-        enroll,
-        method=chosen,
-        shape_only=shape_only,
-        threshold=threshold,
-        false_accept_rate=false_accept_rate,
-    )
+    chosen = settle_method(chosen, corpus.signatures(), policy)
+    enrol = partial(enroll, method=chosen, policy=policy)
     trials: list[Trial] = []
     not_enrolled: list[Failure] = []
     work = partial(_run_writer, writers, enrol, plan, seed)
@@ -108,14 +104,14 @@ def _run_draw(
     others = [_find(writers, pick)[1] for pick in untested_others(writers, picks, random)]
     template = enrol(
         [writer.genuine[number] for number in references],
-        others=[other for other in others if not triviality(other)],
+        others=[other for other in others if not objection(other)],
     )
     names, queries = zip(*(_find(writers, pick) for pick in picks), strict=True)
-    scores = template.scores(queries)
-    outcomes = zip(picks, names, scores.tolist(), template.accepts(scores).tolist(), strict=True)
     return [
-        Trial(draw, writer.name, pick.kind, name, score, float(template.threshold), accepted)
-        for pick, name, score, accepted in outcomes
+        Trial(
+            draw, writer.name, pick.kind, name, v.score, v.threshold, v.accepted, v.outcome, v.code
+        )
+        for pick, name, v in zip(picks, names, template.verdicts(queries), strict=True)
     ]
 
 

@@ -6,13 +6,13 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from paraph._support.arrays import Floats, Indices
 from paraph.evaluation.corpus import Corpus, Failure
 from paraph.evaluation.protocols import Kind, Protocol
 from paraph.evaluation.rates import Ranking, equal_error_rate, log_likelihood_ratio_cost
 from paraph.evaluation.trials import Trial
-from paraph.methods import Method
+from paraph.verification import Method
 
 _RESAMPLES = 1000
 
@@ -22,7 +22,8 @@ class ErrorRates:
     """Genuine signatures against one kind of forgery.
 
     EERs are means over draws. Their intervals hold the central 95% of a bootstrap over writers,
-    and are None for a single writer. The other two rates are at the method's own threshold.
+    and are None for a single writer. The other rates are under the policy. False rejects are all
+    genuine signatures that were not accepted: those sent to review, and those rejected outright.
     `cllr` is None unless the scores are likelihood ratios.
     """
 
@@ -32,6 +33,9 @@ class ErrorRates:
     per_writer_eer_interval: tuple[float, float] | None
     false_accept_percent: float
     false_reject_percent: float
+    genuine_review_percent: float
+    genuine_rejected_percent: float
+    forged_review_percent: float
     cllr: float | None = None
 
 
@@ -121,6 +125,7 @@ class _Contest:
         self._draw = np.array([trial.draw for trial in kept])
         self._score = np.array([trial.score for trial in kept])
         self._genuine = np.array([trial.kind == "genuine" for trial in kept])
+        self._outcome = np.array([trial.outcome for trial in kept])
         self._wrong = np.array([trial.accepted for trial in kept]) != self._genuine
 
         # A writer whom nobody forged adds to the global figures, but has no EER of their own.
@@ -141,7 +146,7 @@ class _Contest:
         ]
         has_eer = ~np.isnan(self._own_eer)
 
-        def figures(weights: NDArray[np.float64]) -> tuple[float, float]:
+        def figures(weights: Floats) -> tuple[float, float]:
             eers = [
                 ranking.curve(weights[genuine], weights[forged]).equal_error_rate
                 for ranking, genuine, forged in draws
@@ -160,27 +165,36 @@ class _Contest:
             low, high = np.percentile(found, [2.5, 97.5], axis=0).tolist()
             overall_interval, own_interval = zip(low, high, strict=True)
         cllr = log_likelihood_ratio_cost(*self._scores(self._sides(rows))) if calibrated else None
+        genuine, forged = (self._outcome[side] for side in self._sides(rows))
         return ErrorRates(
-            overall, overall_interval, own, own_interval, *self._decision_errors(rows), cllr
+            overall,
+            overall_interval,
+            own,
+            own_interval,
+            *self._decision_errors(rows),
+            genuine_review_percent=100 * float(np.mean(genuine == "review")),
+            genuine_rejected_percent=100 * float(np.mean(genuine == "rejected")),
+            forged_review_percent=100 * float(np.mean(forged == "review")),
+            cllr=cllr,
         )
 
-    def _sides_by_draw(self, rows: NDArray[np.intp]) -> list[list[NDArray[np.intp]]]:
+    def _sides_by_draw(self, rows: Indices) -> list[list[Indices]]:
         """The genuine and the forged rows of each draw that has both."""
         draws = (self._sides(group) for group in _groups(self._draw, rows))
         return [sides for sides in draws if all(map(len, sides))]
 
-    def _sides(self, rows: NDArray[np.intp]) -> list[NDArray[np.intp]]:
+    def _sides(self, rows: Indices) -> list[Indices]:
         return [rows[self._genuine[rows]], rows[~self._genuine[rows]]]
 
-    def _scores(self, sides: list[NDArray[np.intp]]) -> list[NDArray[np.float64]]:
+    def _scores(self, sides: list[Indices]) -> list[Floats]:
         return [self._score[rows] for rows in sides]
 
-    def _decision_errors(self, rows: NDArray[np.intp]) -> tuple[float, float]:
+    def _decision_errors(self, rows: Indices) -> tuple[float, float]:
         rejects, accepts = (100 * float(self._wrong[side].mean()) for side in self._sides(rows))
         return accepts, rejects
 
 
-def _groups(keys: NDArray[np.intp], rows: NDArray[np.intp]) -> list[NDArray[np.intp]]:
+def _groups(keys: Indices, rows: Indices) -> list[Indices]:
     """The rows that share a key, for each key in rising order."""
     ordered = rows[keys[rows].argsort(kind="stable")]
     return np.split(ordered, np.flatnonzero(np.diff(keys[ordered])) + 1)

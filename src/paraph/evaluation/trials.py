@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from paraph.evaluation.protocols import Kind
+from paraph.verification.verdict import Code, Outcome
 
 
 class Trial(NamedTuple):
@@ -15,3 +16,5 @@ class Trial(NamedTuple):
     score: float
     threshold: float
     accepted: bool
+    outcome: Outcome
+    code: Code

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from paraph._support.arrays import Floats
 from paraph.errors import SignatureError
 
 Cells = Sequence[Any] | NDArray[Any]
@@ -23,7 +24,7 @@ def is_empty(cells: Cells) -> bool:
     return all(str(cell).strip().lower() in _EMPTY for cell in cells)
 
 
-def numbers(cells: Cells, name: str) -> NDArray[np.float64]:
+def numbers(cells: Cells, name: str) -> Floats:
     if isinstance(cells[0], str):
         _refuse_thousands(cells, name)
     try:
@@ -37,7 +38,7 @@ def numbers(cells: Cells, name: str) -> NDArray[np.float64]:
     return values
 
 
-def truths(cells: Cells, name: str) -> NDArray[np.float64]:
+def truths(cells: Cells, name: str) -> Floats:
     if str(cells[0]) in ("0", "1"):
         with suppress(SignatureError):
             return numbers(cells, name)

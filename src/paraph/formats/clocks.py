@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 import numpy as np
-from numpy.typing import NDArray
 
-from paraph.errors import FileError, SignatureError, option
+from paraph._support.arrays import Floats
+from paraph.errors import FileError, SignatureError
 from paraph.formats.hints import TIME_UNITS
-
-_Floats = NDArray[np.float64]
 
 # Devices report between these many seconds apart. Steps of exactly 1 may only count the rows.
 _QUICKEST, _SLOWEST = 0.001, 0.25
@@ -17,7 +15,7 @@ _QUICKEST, _SLOWEST = 0.001, 0.25
 _EPOCH = (1e9, 4.1e9)
 
 
-def seconds(times: _Floats, unit: str | None) -> _Floats:
+def seconds(times: Floats, unit: str | None) -> Floats:
     """Without a `unit`, the steps must show it."""
     per_second = TIME_UNITS[unit or _evident_unit(times)]
     if per_second > 1 and times[0] > _EPOCH[0]:  # dividing first would cost precision
@@ -25,7 +23,7 @@ def seconds(times: _Floats, unit: str | None) -> _Floats:
     return times / per_second
 
 
-def from_iso(cells: Sequence[object]) -> _Floats:
+def from_iso(cells: Sequence[object]) -> Floats:
     """Seconds from the first of these ISO 8601 times, which may lack the date."""
     moments = []
     for point, cell in enumerate(cells):
@@ -43,7 +41,7 @@ def from_iso(cells: Sequence[object]) -> _Floats:
     return times
 
 
-def _evident_unit(times: _Floats) -> str:
+def _evident_unit(times: Floats) -> str:
     steps = np.diff(times)
     rising = steps[steps > 0]
     if len(rising) == 0:
@@ -58,5 +56,5 @@ def _evident_unit(times: _Floats) -> str:
         return "ms"
     raise FileError(
         "the unit of time is ambiguous; put it in the column's name, as in time_ms, "
-        f"or give {option('time_unit')}"
+        "or give `time_unit`"
     )

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from paraph.errors import FileError, SignatureError, option
+from paraph._support.arrays import Floats
+from paraph._support.spreadsheets import from_cell
+from paraph.errors import FileError, SignatureError
 from paraph.formats import clocks
 from paraph.formats.cells import Cells, is_empty, numbers, truths
 from paraph.formats.column_names import Column
 from paraph.formats.hints import TIME_UNITS
 from paraph.formats.strokes import pen_angles, require_points, with_lifts
 from paraph.signature import Trajectory
-
-_Floats = NDArray[np.float64]
 
 MILLIMETRES = {"mm": 1.0, "cm": 10.0, "in": 25.4, "m": 1000.0, "pt": 25.4 / 72, "pc": 25.4 / 6}
 _ANGLES = ("azimuth", "altitude", "tilt_x", "tilt_y")
@@ -56,15 +56,6 @@ def from_columns(
     return Trajectory(**vars(signature) | {"device": from_cell(str(held["device"][0]))})
 
 
-def as_cell(text: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula, also after splitting at `;`."""
-    return re.sub(r"(^|;)(?=\s*[-=+@'])", r"\1'", text)
-
-
-def from_cell(text: str) -> str:
-    return re.sub(r"(^|;)'", r"\1", text)
-
-
 def _holds(role: str, column: Column, cells: Cells) -> bool:
     """Whether an optional column has what its role needs."""
     if column.name in _MAY_BE_A_LABEL:
@@ -75,18 +66,18 @@ def _holds(role: str, column: Column, cells: Cells) -> bool:
     return role in ("x", "y") or not is_empty(cells)
 
 
-def _times(cells: Cells, named: str, given: str | None) -> _Floats:
+def _times(cells: Cells, named: str, given: str | None) -> Floats:
     if isinstance(cells, np.ndarray) and cells.dtype.kind in "mM":
         return numbers((cells - cells[0]) / np.timedelta64(1, "s"), "t")
     if ":" in str(cells[0]) or re.match(r"\d{8}T", str(cells[0])):
         return clocks.from_iso(list(cells))
     if named and named not in TIME_UNITS and not given:
-        raise FileError(f"the unit of time is unknown; give {option('time_unit')}")
+        raise FileError("the unit of time is unknown; give `time_unit`")
     return clocks.seconds(numbers(cells, "t"), named if named in TIME_UNITS else given)
 
 
-def _angles(columns: Mapping[str, tuple[Cells, str]]) -> dict[str, _Floats]:
-    degrees: dict[str, _Floats] = {}
+def _angles(columns: Mapping[str, tuple[Cells, str]]) -> dict[str, Floats]:
+    degrees: dict[str, Floats] = {}
     for role, (cells, unit) in columns.items():
         try:
             values = numbers(cells, role)

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
-from paraph.errors import ArgumentError, FileError, ParaphError, import_extra, option
+from paraph._support.arrays import Pixels
+from paraph.errors import ArgumentError, FileError, ParaphError, import_extra
 from paraph.formats.hints import Hints
 from paraph.limits import MAX_PIXELS
 from paraph.signature.scan import WHITE, Scan, require_size
@@ -29,6 +30,14 @@ _OPENING = threading.Lock()
 def loads(data: bytes, source: str | None, hints: Hints) -> Scan:
     scan = _decoded(data, source, hints)
     return scan if scan.pixels.size <= _MOST_KEPT_PIXELS else PackedScan(data, source, hints)
+
+
+def from_array(pixels: NDArray[Any], hints: Hints) -> Scan:
+    _page_index(hints.page, 1)
+    if hints.crop is not None:
+        left, top, right, bottom = _region(hints.crop, pixels.shape[1], pixels.shape[0])
+        pixels = pixels[top:bottom, left:right]
+    return Scan(pixels)
 
 
 def _decoded(data: bytes, source: str | None, hints: Hints) -> Scan:
@@ -60,7 +69,7 @@ class PackedScan(Scan):
         vars(self).update(_data=data, source=source, _hints=hints)
 
     @property
-    def pixels(self) -> NDArray[np.uint8]:
+    def pixels(self) -> Pixels:
         return _decoded(self._data, self.source, self._hints).pixels
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -94,7 +103,7 @@ def _pdf_page(data: bytes, page: int | None) -> Image.Image:
 
 def _page_index(page: int | None, pages: int) -> int:
     if page is None and pages > 1:
-        raise FileError(f"has {pages} pages; choose one with {option('page')}")
+        raise FileError(f"has {pages} pages; choose one with `page`")
     if page is not None and page > pages:
         raise FileError(f"has no page {page}; the last is {pages}")
     return (page or 1) - 1

@@ -6,8 +6,8 @@ This follows an open parser and its records, in which y points down.
 import io
 
 import numpy as np
-from numpy.typing import NDArray
 
+from paraph._support.arrays import Floats
 from paraph.errors import FileError
 from paraph.formats.strokes import pen_angles, require_points
 from paraph.signature import Trajectory
@@ -86,9 +86,7 @@ def loads(data: bytes, source: str | None) -> Trajectory:
     )
 
 
-def _times(
-    values: dict[str, NDArray[np.float64]], scales: dict[str, float]
-) -> NDArray[np.float64] | None:
+def _times(values: dict[str, Floats], scales: dict[str, float]) -> Floats | None:
     """A channel with no scale has no known unit."""
     if "t" in values and "t" in scales:
         return values["t"]

@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
 
-from paraph.errors import ArgumentError, FileError, SignatureError, option
+from paraph._support.spreadsheets import as_cell
+from paraph.errors import ArgumentError, FileError, SignatureError
 from paraph.formats.column_names import Column, find_columns, y_points_down
-from paraph.formats.columns import as_cell, from_columns
+from paraph.formats.columns import from_columns
 from paraph.formats.hints import Hints
 from paraph.formats.strokes import require_points
 from paraph.formats.table import MOST_TITLE_LINES, split_lines
@@ -94,14 +95,14 @@ def _find_first_row(
     if names is None:
         return None
     if not {"x", "y"} <= set(find_columns(names)):
-        raise ArgumentError(f"{option('columns')} must name x and y, among others")
+        raise ArgumentError("the names given for the columns must include x and y")
     for index, line in enumerate(head):
         for separator in _SEPARATORS:
             fields = _fields(line, separator)
             numeric = sum(bool(re.match(r"\s*[-+.]?\d", field)) for field in fields)
             if len(fields) == len(names) and numeric > len(names) / 2:
                 return names, separator, index
-    raise FileError(f"no row has the {len(names)} numbers that {option('columns')} names")
+    raise FileError(f"no row has the {len(names)} numbers that the columns' names call for")
 
 
 def _fields(line: str, separator: str) -> list[str]:

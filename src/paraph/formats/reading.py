@@ -3,19 +3,32 @@
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import IO, Any
+from typing import IO, Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
+from paraph._support.files import PathLike, as_path
 from paraph.errors import ArgumentError, FileError, file_errors
 from paraph.formats import arrays
-from paraph.formats.files import as_path
 from paraph.formats.hints import Hints
 from paraph.formats.recognition import from_bytes
 from paraph.limits import MAX_IMAGE_BYTES
 from paraph.signature import Signature, Trajectory
+
+Readable: TypeAlias = (
+    PathLike
+    | bytes
+    | bytearray
+    | memoryview
+    | IO[Any]
+    | list[Any]
+    | Mapping[str, Any]
+    | NDArray[Any]
+    | arrays.Frame
+)
 
 _PIECE = 2**20
 _LOOKS_LIKE_CONTENT = re.compile(
@@ -24,7 +37,7 @@ _LOOKS_LIKE_CONTENT = re.compile(
 
 
 def read(
-    path: Any,
+    path: Readable,
     *,
     device: str | None = None,
     columns: str | Sequence[str] | None = None,
@@ -32,7 +45,7 @@ def read(
     flip_y: bool = False,
     crop: Sequence[float] | None = None,
     page: int | None = None,
-) -> Any:
+) -> Signature:
     """Read a `Trajectory` or a `Scan`, in whichever format the content shows.
 
     `path` may also be bytes, an open file, parsed JSON, a NumPy array or a data frame.

@@ -5,7 +5,7 @@ import binascii
 import re
 from typing import Any
 
-from paraph.errors import FileError, option
+from paraph.errors import FileError
 from paraph.formats import (
     browser,
     iso19794,
@@ -105,8 +105,8 @@ def _from_corpus_table(text: str, source: str | None) -> Trajectory:
             signature: Trajectory = corpus.convert(table)
             return signature
     raise FileError(
-        f"{table.width} columns without names fit no known format, so their meaning is unclear; "
-        f"add a header such as x,y,time_ms, or give {option('columns')}",
+        f"{table.width} columns without names fit no known format, and need a header such as "
+        "x,y,time_ms; or give `columns`",
         line=table.line_of(0),
     )
 

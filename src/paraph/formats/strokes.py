@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from paraph._support.arrays import Floats, Indices
 from paraph.errors import FileError
 from paraph.limits import MAX_POINTS
 from paraph.signature import Trajectory
@@ -23,7 +24,7 @@ def with_lifts(channels: Mapping[str, Any], stroke: ArrayLike, source: str | Non
     return Trajectory(**lifted, source=source)
 
 
-def numbered(lengths: ArrayLike) -> NDArray[np.intp]:
+def numbered(lengths: ArrayLike) -> Indices:
     """Each point's stroke, for strokes of these lengths."""
     counts = np.asarray(lengths, np.intp)
     require_points(int(counts.sum()))
@@ -37,7 +38,7 @@ def require_points(count: int) -> None:
         raise FileError(f"holds more than the limit of {MAX_POINTS:,} points")
 
 
-def pen_angles(tilt_x: ArrayLike, tilt_y: ArrayLike) -> dict[str, NDArray[np.float64]]:
+def pen_angles(tilt_x: ArrayLike, tilt_y: ArrayLike) -> dict[str, Floats]:
     """Azimuth and altitude from the two tilts, all in degrees, as Pointer Events relate them."""
     x, y = np.asarray(tilt_x, np.float64), np.asarray(tilt_y, np.float64)
     if not (np.abs([x, y]) <= 90).all():

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 
 import numpy as np
-from numpy.typing import NDArray
 
+from paraph._support.arrays import Floats, Mask
 from paraph.errors import FileError, SignatureError
 from paraph.limits import MAX_POINTS
 from paraph.signature import Trajectory
@@ -31,7 +31,7 @@ class Table:
 
     source: str | None
     header: list[str] | None
-    values: NDArray[np.float64]
+    values: Floats
     lines: list[str]
     first_line: int
 
@@ -42,7 +42,7 @@ class Table:
     def line_of(self, row: int) -> int:
         return _numbered(self.lines, self.first_line)[row][0]
 
-    def require(self, holds: NDArray[np.bool_], fault: str) -> None:
+    def require(self, holds: Mask, fault: str) -> None:
         """Refuse the first row for which a condition fails."""
         if not holds.all():
             raise FileError(fault, line=self.line_of(int(holds.argmin())))

@@ -1,1 +1,1 @@
-"""What is computed from a signature's ink: resampling, time functions, checks and synthesis."""
+"""The signals of a pen: timing, resampling, drawing and fingerprints."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paraph.ink.memo import per_signature
+from paraph._support.caching import per_signature
 from paraph.signature import Trajectory
 
 

@@ -6,11 +6,12 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-_Floats = NDArray[np.float64]
+from paraph._support.arrays import Floats
+
 Number = TypeVar("Number", np.float64, np.complex128)
 
 
-def gaussian(deviation: float) -> _Floats:
+def gaussian(deviation: float) -> Floats:
     """Weights that sum to 1, for a deviation in samples."""
     reach = math.ceil(3 * deviation)
     bell = np.exp(-0.5 * (np.arange(-reach, reach + 1) / deviation) ** 2)
@@ -23,7 +24,7 @@ DIFFERENCE = np.array([0.5, 0, -0.5])
 VELOCITY = np.convolve(SMOOTHING, DIFFERENCE)
 
 
-def filtered(signal: NDArray[Number], weights: _Floats) -> NDArray[Number]:
+def filtered(signal: NDArray[Number], weights: Floats) -> NDArray[Number]:
     """Convolve, holding the signal still beyond its ends."""
     reach = len(weights) // 2
     padded = signal.take(np.arange(-reach, len(signal) + reach), mode="clip")

@@ -4,15 +4,13 @@ SciPy has it, but importing SciPy would slow every command.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from paraph.compiling import kernel
-
-_Floats = NDArray[np.float64]
+from paraph._support.arrays import Floats
+from paraph._support.compiling import kernel
 
 
 @kernel
-def monotone_cubic(at: _Floats, times: _Floats, values: _Floats, least_gap: float) -> _Floats:
+def monotone_cubic(at: Floats, times: Floats, values: Floats, least_gap: float) -> Floats:
     """The curve at the rising times `at`, through those points that are over `least_gap` apart.
 
     Slopes follow Fritsch and Butland (1984), and at either end the nearest chord.

@@ -8,17 +8,14 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from paraph._support.arrays import Floats, Points
+from paraph._support.caching import per_signature
 from paraph.ink.channels import channels_of
-from paraph.ink.courses import strokes_only
 from paraph.ink.filters import DIFFERENCE, SMOOTHING, VELOCITY, filtered, gaussian
-from paraph.ink.memo import per_signature
 from paraph.ink.resampling import Samples
+from paraph.ink.timing import strokes_only
 from paraph.signature import Trajectory
-
-_Floats = NDArray[np.float64]
-Points = NDArray[np.complex128]
 
 # Velocity and contact are at 100 Hz. All else is in frames, of this many samples.
 STRIDE = 2
@@ -38,9 +35,9 @@ class Motion(NamedTuple):
     """
 
     velocity: Points
-    contact: _Floats
+    contact: Floats
     place: Points
-    pressure: _Floats | None
+    pressure: Floats | None
     tilt: Points | None
     outline: Points
     log_size: float
@@ -62,8 +59,8 @@ def slowness(motion: Motion) -> float:
 
 
 def _motion(signature: Trajectory, *, timed: bool) -> Motion:
-    course, seconds_in_air = strokes_only(signature, timed=timed)
-    samples = Samples(signature, course)
+    timeline, seconds_in_air = strokes_only(signature, timed=timed)
+    samples = Samples(signature, timeline)
     place = samples.x + 1j * samples.y
     place -= place[0]
     velocity = filtered(place, _SHARP_VELOCITY)
@@ -90,7 +87,7 @@ def _motion(signature: Trajectory, *, timed: bool) -> Motion:
     )
 
 
-def _pressure(samples: Samples) -> _Floats:
+def _pressure(samples: Samples) -> Floats:
     ink = samples.ink
     pressed = samples.pressure[ink]
     usual = np.abs(pressed).sum() / len(ink) or 1.0
@@ -106,7 +103,7 @@ def _pressure(samples: Samples) -> _Floats:
     )
 
 
-def _magnitude(signal: _Floats) -> float:
+def _magnitude(signal: Floats) -> float:
     return math.sqrt(signal @ signal / len(signal))
 
 

@@ -3,21 +3,19 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
-from paraph.compiling import kernel
-from paraph.ink.courses import visible_strokes
+from paraph._support.arrays import Floats, Mask, Pixels, Points
+from paraph._support.compiling import kernel
 from paraph.ink.interpolation import monotone_cubic
+from paraph.ink.timing import visible_strokes
 from paraph.signature import Scan, Trajectory
 from paraph.signature.scan import WHITE
-
-_Floats = NDArray[np.float64]
 
 SIDE = 256
 _PEN_RADIUS = 1.5
 
 
-def render(signature: Trajectory, *, pressure: bool = True) -> NDArray[np.uint8]:
+def render(signature: Trajectory, *, pressure: bool = True) -> Pixels:
     """Bright ink on black, upright, centred and as large as fits in `SIDE` x `SIDE` pixels.
 
     Brightness is pressure, over the signature's greatest; without pressure, ink is white.
@@ -56,7 +54,7 @@ def on_paper(signature: Trajectory, size: int = 600, pen: float = 3.0) -> Scan:
     return Scan((WHITE * (1 - image)).round().astype(np.uint8), source=signature.source)
 
 
-def smooth_curve(places: NDArray[np.complex128]) -> NDArray[np.complex128]:
+def smooth_curve(places: Points) -> Points:
     """Through the points of one stroke, which straight lines would join with corners."""
     knots = np.arange(len(places), dtype=np.float64)
     at = np.arange(0, knots[-1] + 0.1, 0.25)
@@ -66,11 +64,11 @@ def smooth_curve(places: NDArray[np.complex128]) -> NDArray[np.complex128]:
 
 @kernel
 def _draw(
-    image: _Floats,
-    x: _Floats,
-    y: _Floats,
-    brightness: _Floats,
-    down: NDArray[np.bool_],
+    image: Floats,
+    x: Floats,
+    y: Floats,
+    brightness: Floats,
+    down: Mask,
     radius: float,
 ) -> None:
     (height, width), reach = image.shape, radius + 0.5

@@ -5,12 +5,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from paraph.ink.courses import TICK, Course, as_recorded
+from paraph._support.arrays import Floats, Indices, Mask, Points
 from paraph.ink.filters import Number
 from paraph.ink.interpolation import monotone_cubic
+from paraph.ink.timing import TICK, Timeline, as_recorded
 from paraph.signature import Trajectory
-
-_Floats = NDArray[np.float64]
 
 _LEAST_GAP = 0.4 * TICK
 
@@ -21,9 +20,9 @@ class Samples:
     The signature must hold some ink, and the channels that are asked for.
     """
 
-    def __init__(self, signature: Trajectory, course: Course | None = None) -> None:
+    def __init__(self, signature: Trajectory, timeline: Timeline | None = None) -> None:
         self._signature = signature
-        self._points, self._clock, self._joined = course or as_recorded(signature)
+        self._points, self._clock, self._joined = timeline or as_recorded(signature)
         self._ticks = np.arange(0, self._clock[-1] + 1, TICK)
         # Points that arrive in a burst carry the time of their delivery, and would read as a jerk.
         self.x, self.y = (
@@ -32,7 +31,7 @@ class Samples:
         )
 
     @cached_property
-    def contact(self) -> NDArray[np.bool_]:
+    def contact(self) -> Mask:
         before = self._clock.searchsorted(self._ticks, "right") - 1
         after, down = self._clock.searchsorted(self._ticks), self._signature.pen_down[self._points]
         contact = np.where(after > before, self._joined[before], down[before] & down[after])
@@ -40,18 +39,18 @@ class Samples:
         return np.asarray(contact)
 
     @property
-    def ink(self) -> NDArray[np.intp]:
+    def ink(self) -> Indices:
         """The samples in contact, of which there is at least one."""
         return np.flatnonzero(self.contact)
 
     @property
-    def pressure(self) -> _Floats:
+    def pressure(self) -> Floats:
         """0 in the air."""
         assert self._signature.pressure is not None
         return self._linear(self._signature.pressure) * self.contact
 
     @property
-    def tilt(self) -> NDArray[np.complex128]:
+    def tilt(self) -> Points:
         """The shadow that a pen of length 1 casts from above, as x + iy. It never wraps."""
         azimuth, altitude = self._signature.azimuth, self._signature.altitude
         assert azimuth is not None

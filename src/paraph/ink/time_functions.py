@@ -1,10 +1,10 @@
 """The signals that describe how the pen moved, free of position and units."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from paraph._support.arrays import Floats
+from paraph._support.caching import per_signature
 from paraph.ink.filters import DIFFERENCE, SMOOTHING, VELOCITY, filtered
-from paraph.ink.memo import per_signature
 from paraph.ink.resampling import Samples
 from paraph.signature import Trajectory
 
@@ -29,7 +29,7 @@ _DECIMALS = 7
 
 
 @per_signature
-def time_functions(signature: Trajectory) -> NDArray[np.float64]:
+def time_functions(signature: Trajectory) -> Floats:
     """The signals in `NAMES` as [sample, signal], each standardised within the signature.
 
     The last column is left out if the signature has no pressure.
@@ -70,5 +70,5 @@ def time_functions(signature: Trajectory) -> NDArray[np.float64]:
     return standardised
 
 
-def _relative(signal: NDArray[np.float64]) -> NDArray[np.float64]:
+def _relative(signal: Floats) -> Floats:
     return signal / (float(np.abs(signal).mean()) or 1.0)

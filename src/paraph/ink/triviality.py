@@ -1,13 +1,9 @@
 """Tells marks that anyone could repeat, and so prove nothing, from signatures."""
 
-from collections.abc import Iterable
-
 import numpy as np
-from numpy.typing import NDArray
 
-from paraph.errors import EnrolmentError
-from paraph.ink.memo import per_signature
-from paraph.signature import Scan, Signature
+from paraph._support.arrays import Floats, Points
+from paraph.signature import Trajectory
 
 _LEAST_POINTS = 5
 # A resting pen flickers between neighbouring pixels.
@@ -17,26 +13,8 @@ _THINNEST = 0.035
 _SHORTEST_SECONDS = 0.05
 
 
-@per_signature
-def flaw_of(signature: Signature) -> str | None:
-    """Why an image cannot be judged, if it cannot."""
-    if not isinstance(signature, Scan):
-        return None
-    from paraph.ink.paper.flaws import flaw  # pen signatures need not wait for SciPy
-
-    return flaw(signature)
-
-
-@per_signature
-def triviality(signature: Signature) -> str | None:
+def triviality(signature: Trajectory) -> str | None:
     """What the mark is, in words, if it is too simple to be a signature."""
-    if isinstance(signature, Scan):
-        from paraph.ink.paper.tracing import trace
-
-        places = trace(signature).places
-        if flaw_of(signature):
-            return "an image that cannot be judged"
-        return "a straight line" if _is_thin(places - places.mean()) else None
     x, y = signature.x[signature.pen_down], signature.y[signature.pen_down]
     if len(x) == 0:
         return "a movement with no ink"
@@ -45,7 +23,7 @@ def triviality(signature: Signature) -> str | None:
 
     size = max(np.ptp(x), np.ptp(y))
     x, y = (x - x.mean()) / size, (y - y.mean()) / size
-    if _is_thin(x + 1j * y):
+    if is_thin(x + 1j * y):
         return "a straight line"
     # Units are unknown, so a trembling dot shows only by steps as large as the whole mark.
     dx, dy = x[1:] - x[:-1], y[1:] - y[:-1]
@@ -56,20 +34,11 @@ def triviality(signature: Signature) -> str | None:
     return None
 
 
-def require_substance(signatures: Iterable[Signature], role: str) -> None:
-    """Refuse to enrol a trivial mark. One from no file is named by its `role` and number."""
-    for number, signature in enumerate(signatures, 1):
-        if mark := triviality(signature):
-            source = signature.source or f"{role} {number}"
-            cause = flaw_of(signature) or f"{mark} is too simple to be enrolled"
-            raise EnrolmentError(cause, source=source)
-
-
-def _is_thin(centred: NDArray[np.complex128]) -> bool:
+def is_thin(centred: Points) -> bool:
     total, elongation = np.vdot(centred, centred).real, abs((centred * centred).sum())
     return bool(total - elongation < _THINNEST**2 * (total + elongation))
 
 
-def _flickers(axis: NDArray[np.float64]) -> bool:
+def _flickers(axis: Floats) -> bool:
     values = np.sort(axis)
     return bool(np.count_nonzero(values[1:] != values[:-1]) + 1 < _LEAST_GRID_LINES)

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import Generic, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
+from paraph._support.arrays import Floats
 from paraph.ink.channels import Channels, channels_of
-from paraph.methods.protocol import Template
 from paraph.signature import Trajectory
+from paraph.verification.template import Template
 
 Model = TypeVar("Model")
 
@@ -28,12 +28,12 @@ class AdaptiveTemplate(Template, Generic[Model]):
     @abstractmethod
     def _score(
         self, model: Model, signatures: Sequence[Trajectory], channels: Channels
-    ) -> NDArray[np.float64]: ...
+    ) -> Floats: ...
 
     def channels(self, signature: Trajectory) -> tuple[str, ...]:
         return self._shared(signature).names
 
-    def match(self, signatures: Sequence[Trajectory]) -> NDArray[np.float64]:
+    def match(self, signatures: Sequence[Trajectory]) -> Floats:
         groups = defaultdict(list)
         for index, signature in enumerate(signatures):
             groups[self._shared(signature)].append(index)

@@ -9,15 +9,13 @@ from importlib.resources import files
 from typing import ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 
+from paraph._support.arrays import Floats
 from paraph.dtw import cdist
 from paraph.ink.channels import Channels, channels_of, shared_channels
 from paraph.ink.time_functions import time_functions
-from paraph.methods.protocol import Template
 from paraph.signature import Trajectory
-
-_Signals = NDArray[np.float64]
+from paraph.verification.template import Template
 
 # References closer than this are one signature given twice, which counts once.
 _SAME_SIGNATURE = 1e-5
@@ -66,7 +64,7 @@ class _DtwTemplate(Template):
         shared = self._offered & channels_of(signature)
         return Channels(shared.time, shared.pressure).names
 
-    def match(self, signatures: Sequence[Trajectory]) -> NDArray[np.float64]:
+    def match(self, signatures: Sequence[Trajectory]) -> Floats:
         signals = [time_functions(signature) for signature in signatures]
         shared = np.array([min(signal.shape[1], self._channels) for signal in signals])
         scores = np.empty(len(signals))
@@ -80,7 +78,7 @@ class _DtwTemplate(Template):
         return scores
 
 
-def _costs(a: list[_Signals], b: list[_Signals], channels: int) -> NDArray[np.float64]:
+def _costs(a: list[Floats], b: list[Floats], channels: int) -> Floats:
     """The DTW cost for each point and channel, so that neither length nor device sets its scale."""
     rows = [signal[:, :channels] for signal in a]
     columns = rows if a is b else [signal[:, :channels] for signal in b]
@@ -88,7 +86,7 @@ def _costs(a: list[_Signals], b: list[_Signals], channels: int) -> NDArray[np.fl
     return np.asarray(cdist(rows, columns) ** 2 / (lengths * channels), np.float64)
 
 
-def _spread(costs: NDArray[np.float64]) -> float:
+def _spread(costs: Floats) -> float:
     """The root of the references' mean cost to each other; 1 for a single reference."""
     pairs = costs.size - len(costs)
     return math.sqrt(max(costs.sum() / pairs, _SAME_SIGNATURE)) if pairs else 1.0

@@ -5,8 +5,9 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from paraph._support.arrays import Floats
 from paraph.evaluation.rates import error_curve
 
 WIDTH, HEIGHT = 360, 300
@@ -60,12 +61,12 @@ def score_chart(scores: Scores, threshold: float) -> Chart:
     return Chart(*ticks, lines, _polyline([(threshold - low) / (high - low)] * 2, [0, 1]))
 
 
-def _deviate(rates: NDArray[np.float64]) -> NDArray[np.float64]:
+def _deviate(rates: Floats) -> Floats:
     low, high = _probit(_DET_RANGE)
     return np.asarray((_probit(np.clip(rates, *_DET_RANGE)) - low) / (high - low), np.float64)
 
 
-def _round_numbers(low: float, high: float) -> NDArray[np.float64]:
+def _round_numbers(low: float, high: float) -> Floats:
     power = 10 ** np.floor(np.log10((high - low) / 7))
     step = next(power * m for m in (1, 2, 5, 10) if (high - low) / (power * m) <= 7.001)
     return np.asarray(np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step + 0.0)

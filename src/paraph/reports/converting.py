@@ -1,14 +1,14 @@
 """Writes a signature in the format that a file's name asks for."""
 
+from paraph._support.files import PathLike, as_path, write_bytes, write_text
 from paraph.errors import FileError, file_errors
 from paraph.formats import inkml, named_table, paraph_json
-from paraph.formats.arrays import as_signature
-from paraph.formats.files import PathLike, as_path, write_bytes, write_text
 from paraph.ink.rendering import on_paper
 from paraph.reports.sketch import ink_of
 from paraph.signature import Scan, Signature
 from paraph.signature.scan import png
 from paraph.signature.svg import ink_svg
+from paraph.verification.inputs import as_signature
 
 _OF_MOVEMENT = {".json": paraph_json.dumps, ".csv": named_table.dumps, ".inkml": inkml.dumps}
 _PNG_SIZE, _PNG_PEN = 1000, 5

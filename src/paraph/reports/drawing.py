@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from PIL import Image, ImageDraw
 
+from paraph._support.arrays import Points
 from paraph.reports.sketch import Panel
 from paraph.signature.scan import png
-from paraph.signature.svg import Points, path
+from paraph.signature.svg import path
 
 _WIDTH, _INK_HEIGHT, _SIGNAL_HEIGHT, _MARGIN, _TITLE = 720, 320, 70, 20, 26
 _INK, _SIGNAL = "#111111", "#2563c9"

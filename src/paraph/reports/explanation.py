@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from paraph.methods.explanation import Explanation, Ink, Signal
+from paraph._support.arrays import Floats, Points
 from paraph.reports.rendering import render
 from paraph.signature.svg import fitted, path
+from paraph.verification.explanation import Explanation, Ink, Signal
 
 _INK_BOX, _SIGNAL_BOX, _BAR_WIDTH = (400, 200), (400, 110), 200
 # From each of these departures on, ink gets the next colour.
@@ -75,7 +75,7 @@ def _chart(name: str, signal: Signal) -> dict[str, object]:
     (width, height), seconds = _SIGNAL_BOX, float(signal.seconds[-1]) or 1.0
     top = float(max(signal.high.max(), signal.values.max())) or 1.0
 
-    def line(values: NDArray[np.float64]) -> NDArray[np.complex128]:
+    def line(values: Floats) -> Points:
         return np.asarray(
             signal.seconds / seconds * width + 1j * height * (1 - np.maximum(values, 0) / top)
         )

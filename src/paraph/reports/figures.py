@@ -9,6 +9,9 @@ _MEASURES = (
     "Per-writer EER",
     "False accepts at the threshold",
     "False rejects at the threshold",
+    "Genuine sent to review",
+    "Genuine rejected outright",
+    "Forgeries sent to review",
     "Cllr",
     "Forgery trials",
     "Genuine trials",
@@ -54,13 +57,16 @@ def left_out(evaluation: Evaluation) -> list[str]:
 
 
 def _column(rates: ErrorRates | None, forged: int, genuine: int) -> list[str]:
-    figures = ["-"] * 5
+    figures = ["-"] * (len(_MEASURES) - 2)
     if rates is not None:
         figures = [
             _percent(rates.global_eer_percent, rates.global_eer_interval),
             _percent(rates.per_writer_eer_percent, rates.per_writer_eer_interval),
             _percent(rates.false_accept_percent),
             _percent(rates.false_reject_percent),
+            _percent(rates.genuine_review_percent),
+            _percent(rates.genuine_rejected_percent),
+            _percent(rates.forged_review_percent),
             "-" if rates.cllr is None else f"{rates.cllr:.3f}",
         ]
     return [*figures, f"{forged:,}", f"{genuine:,}"]

@@ -3,18 +3,21 @@
 import csv
 import io
 
+from paraph._support.spreadsheets import as_cell
 from paraph.evaluation.summary import Evaluation
 from paraph.evaluation.trials import Trial
-from paraph.formats.columns import as_cell
 
 
 def scores_csv(evaluation: Evaluation) -> str:
-    """The columns are draw, writer, kind, signature, score, threshold and accepted (1 or 0)."""
+    """A column for each field of a trial, with `accepted` as 1 or 0."""
     text = io.StringIO()
     table = csv.writer(text)
     table.writerow(Trial._fields)
-    table.writerows(
-        (draw, as_cell(writer), kind, as_cell(signature), score, threshold, int(accepted))
-        for draw, writer, kind, signature, score, threshold, accepted in evaluation.trials
-    )
+    table.writerows(map(_cell, trial) for trial in evaluation.trials)
     return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return int(value)
+    return as_cell(value) if isinstance(value, str) else value

@@ -3,16 +3,16 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from paraph import scans
+from paraph._support.arrays import Floats, Points
 from paraph.errors import SignatureError
 from paraph.ink.channels import channels_of
-from paraph.ink.courses import RATE, visible_strokes
 from paraph.ink.filters import VELOCITY, filtered
 from paraph.ink.resampling import Samples
-from paraph.ink.triviality import flaw_of
+from paraph.ink.timing import RATE, visible_strokes
 from paraph.signature import Scan, Signature, Trajectory
-from paraph.signature.svg import Points, fitted
+from paraph.signature.svg import fitted
 
 
 class Panel(NamedTuple):
@@ -34,10 +34,8 @@ def ink_of(signature: Signature) -> list[Points]:
     if isinstance(signature, Trajectory):
         places = signature.x + 1j * signature.y
         return [places[stroke] for stroke in visible_strokes(signature)]
-    from paraph.ink.paper.tracing import trace  # pen signatures need not wait for SciPy
-
-    if len(places := trace(signature).places) == 0:
-        raise SignatureError(flaw_of(signature) or "", source=signature.source)
+    if len(places := scans.trace(signature).places) == 0:
+        raise SignatureError(scans.flaws.flaw(signature) or "", source=signature.source)
     return list(places[:, None])
 
 
@@ -67,7 +65,7 @@ def facts(signature: Signature) -> dict[str, object]:
             "kind": signature.kind,
             "width": width,
             "height": height,
-            "flaw": flaw_of(signature),
+            "flaw": scans.flaws.flaw(signature),
         }
     channels, t = channels_of(signature), signature.t
     return {
@@ -80,7 +78,7 @@ def facts(signature: Signature) -> dict[str, object]:
     }
 
 
-def _signal(name: str, values: NDArray[np.float64]) -> Panel:
+def _signal(name: str, values: Floats) -> Panel:
     low, high = values.min(), values.max()
     line = np.linspace(0, 1, len(values)) + 1j * (values - low) / (high - low or 1)
     return Panel(f"{name}, from {low:.4g} to {high:.4g}", [line], is_signal=True)

@@ -16,9 +16,9 @@ from paraph.formats import json_text, paraph_json
 from paraph.formats.hints import Hints
 from paraph.formats.reading import adjusted, parse
 from paraph.formats.recognition import from_json
-from paraph.ink.synthesis import SyntheticSigner
 from paraph.limits import MAX_BODY_BYTES, MAX_NAME_LENGTH, MAX_REFERENCES
 from paraph.signature import Signature
+from paraph.simulation.signers import SyntheticSigner
 
 SIGNATURE, REFERENCES = "signature", "references"
 

@@ -1,14 +1,17 @@
 """What requests ask and what replies hold, as OpenAPI shows them."""
 
-from typing import Annotated, Any, Literal
+from dataclasses import fields
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from paraph.formats.hints import Hints
 from paraph.limits import MAX_NAME_LENGTH
-from paraph.methods.explanation import Explanation
 from paraph.reports.explanation import explanation_fragment
 from paraph.store import LogEntry, Signer
+from paraph.verification import Policy
+from paraph.verification.explanation import Explanation
+from paraph.verification.verdict import Code, Outcome
 
 _Text = Annotated[str, Field(max_length=MAX_NAME_LENGTH)]
 
@@ -43,14 +46,13 @@ class Enrolling(Reading):
 class Judging(Reading):
     threshold: float | None = Field(None, description="Accept from this score up.")
     false_accept_rate: float | None = Field(None, description="The share of forgeries to let pass.")
+    reject_below: float | None = Field(None, description="Reject under this; above it, review.")
     shape_only: bool = Field(False, description="Lets a scan be checked against pen references.")
     explain: bool = Field(False, description="Add an explanation, which shows a reference.")
 
     @property
-    def terms(self) -> dict[str, Any]:
-        return {
-            name: getattr(self, name) for name in ("threshold", "false_accept_rate", "shape_only")
-        }
+    def policy(self) -> Policy:
+        return Policy(**{each.name: getattr(self, each.name) for each in fields(Policy)})
 
 
 class Why(BaseModel):
@@ -71,6 +73,8 @@ class Why(BaseModel):
 
 class Verdict(BaseModel):
     accepted: bool
+    outcome: Outcome
+    code: Code = Field(description="A stable word for the reason.")
     score: float = Field(description="Higher is more genuine; by default a log10 likelihood ratio.")
     threshold: float
     reason: str

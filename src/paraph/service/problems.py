@@ -1,24 +1,36 @@
 """Errors as replies. Each names its cause, and echoes no input."""
 
 import logging
+from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.requests import ClientDisconnect
 
-from paraph.errors import ConflictError, LockedOutError, ParaphError, StoreError, UnknownSignerError
+from paraph.errors import (
+    ConflictError,
+    LockedOutError,
+    ParaphError,
+    StoreError,
+    UnknownSignerError,
+    with_remedies,
+)
 
 _STATUSES = {UnknownSignerError: 404, ConflictError: 409, LockedOutError: 429}
 
 
 def add_handlers(app: FastAPI) -> None:
     @app.exception_handler(ParaphError)
-    async def refused(_: Request, error: ParaphError) -> JSONResponse:
+    async def refused(request: Request, error: ParaphError) -> JSONResponse:
         headers = (
             {"Retry-After": str(error.retry_after)} if isinstance(error, LockedOutError) else {}
         )
-        return _problem(_STATUSES.get(type(error), 422), str(error), headers)
+        return _problem(
+            _STATUSES.get(type(error), 422),
+            with_remedies(str(error), _options_of(request)),
+            headers,
+        )
 
     @app.exception_handler(StoreError)
     async def unavailable(_: Request, error: StoreError) -> JSONResponse:
@@ -33,6 +45,16 @@ def add_handlers(app: FastAPI) -> None:
     @app.exception_handler(ClientDisconnect)
     async def abandoned(_: Request, error: ClientDisconnect) -> JSONResponse:
         return _problem(400, "the body was cut short", {})
+
+
+def _options_of(request: Request) -> dict[str, str]:
+    """The query parameters of the route that was asked."""
+    route, schema = request.scope["route"], request.app.openapi()
+    operations = [each for path in schema["paths"].values() for each in path.values()]
+    own: dict[str, Any] = next(
+        (each for each in operations if each["operationId"] == route.unique_id), {}
+    )
+    return {each["name"]: f"`{each['name']}`" for each in own.get("parameters", ())}
 
 
 def _problem(status: int, detail: str, headers: dict[str, str]) -> JSONResponse:

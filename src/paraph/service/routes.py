@@ -7,12 +7,13 @@ from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Header, Path, Query, Request, Response
 
 from paraph.limits import MAX_NAME_LENGTH
-from paraph.methods import Verdict, enroll
-from paraph.methods.explanation import Explanation
+from paraph.methods.registry import enroll
 from paraph.service import models
 from paraph.service.bodies import REFERENCES, SIGNATURE, described, receive
 from paraph.service.metrics import VERDICTS
 from paraph.store import Signer, Store
+from paraph.verification import Verdict
+from paraph.verification.explanation import Explanation
 
 Result = TypeVar("Result")
 
@@ -61,9 +62,11 @@ def api(store: Store) -> APIRouter:
         def work() -> Any:
             [[query]] = body.signatures([SIGNATURE], options.hints)
             # Explaining comes first, so that its failure cannot hide a verdict that was logged.
-            why = store.explain(id, query, **options.terms) if options.explain else None
+            why = store.explain(id, query, policy=options.policy) if options.explain else None
             key = idempotency_key or None
-            verdict = store.verify(id, query, guarded=True, idempotency_key=key, **options.terms)
+            verdict = store.verify(
+                id, query, guarded=True, idempotency_key=key, policy=options.policy
+            )
             return _reply(verdict, why)
 
         return await in_thread(work)
@@ -150,7 +153,7 @@ def api(store: Store) -> APIRouter:
 
         def work() -> Any:
             [query], references = body.signatures([SIGNATURE, REFERENCES], options.hints)
-            template = enroll(references, method=store.method, **options.terms)
+            template = enroll(references, method=store.method, policy=options.policy)
             return _reply(
                 template.verify(query), template.explain(query) if options.explain else None
             )
@@ -161,7 +164,7 @@ def api(store: Store) -> APIRouter:
 
 
 def _reply(verdict: Verdict, why: Explanation | None) -> dict[str, Any]:
-    VERDICTS.labels("accepted" if verdict.accepted else "rejected").inc()
+    VERDICTS.labels(verdict.outcome).inc()
     if why is not None and why.verdict != verdict:  # a replay, which its likeness does not explain
         why = Explanation(verdict)
     return vars(verdict) | {"explanation": why and models.Why.of(why)}

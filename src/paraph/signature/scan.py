@@ -6,8 +6,9 @@ from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from paraph._support.arrays import Pixels
 from paraph.errors import SignatureError
 from paraph.limits import MAX_PIXELS
 
@@ -26,7 +27,7 @@ class Scan:
     """
 
     kind: ClassVar[str] = "scan"
-    pixels: NDArray[np.uint8]
+    pixels: Pixels
     _: KW_ONLY
     source: str | None
 
@@ -62,7 +63,7 @@ def require_size(width: float, height: float) -> None:
         )
 
 
-def _grey(pixels: ArrayLike) -> NDArray[np.uint8]:
+def _grey(pixels: ArrayLike) -> Pixels:
     expected = "pixels must be numbers, as [row, column] or [row, column, 3 colours]"
     try:
         levels = np.asarray(pixels)

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-Points = NDArray[np.complex128]
+from paraph._support.arrays import Points
 
 _SIDE, _MARGIN = 600, 12
 

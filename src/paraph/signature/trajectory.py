@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from paraph._support.arrays import Floats, Indices, Mask
 from paraph.errors import SignatureError
 from paraph.limits import MAX_POINTS, MAX_SECONDS
 from paraph.signature.svg import ink_svg
@@ -33,14 +34,14 @@ class Trajectory:
     """
 
     kind: ClassVar[str] = "pen"
-    x: NDArray[np.float64]
-    y: NDArray[np.float64]
-    t: NDArray[np.float64] | None
+    x: Floats
+    y: Floats
+    t: Floats | None
     _: KW_ONLY
-    pressure: NDArray[np.float64] | None
-    azimuth: NDArray[np.float64] | None
-    altitude: NDArray[np.float64] | None
-    pen_down: NDArray[np.bool_]
+    pressure: Floats | None
+    azimuth: Floats | None
+    altitude: Floats | None
+    pen_down: Mask
     device: str | None
     source: str | None
 
@@ -89,7 +90,7 @@ class Trajectory:
         return bool(np.count_nonzero(sizes * _WILDEST_PRESSURE < sizes.max()) < 0.9 * len(sizes))
 
     @property
-    def strokes(self) -> list[NDArray[np.intp]]:
+    def strokes(self) -> list[Indices]:
         """The numbers of each stroke's points."""
         inked = np.flatnonzero(self.pen_down)
         return np.split(inked, np.flatnonzero(np.diff(inked) > 1) + 1) if len(inked) else []
@@ -139,7 +140,7 @@ def _checked(name: str, values: ArrayLike, count: int | None = None) -> NDArray[
     return array
 
 
-def _check_time(t: NDArray[np.float64]) -> None:
+def _check_time(t: Floats) -> None:
     latest = np.maximum.accumulate(t)
     _require(latest - t <= _LONGEST_STEP_BACK, "t", f"steps back by over {_LONGEST_STEP_BACK} s")
     _require(
@@ -147,9 +148,7 @@ def _check_time(t: NDArray[np.float64]) -> None:
     )
 
 
-def _contact(
-    pen_down: NDArray[np.float64] | None, pressure: NDArray[np.float64] | None, count: int
-) -> NDArray[np.bool_]:
+def _contact(pen_down: Floats | None, pressure: Floats | None, count: int) -> Mask:
     if pen_down is not None:
         _require((pen_down == 0) | (pen_down == 1), "pen_down", "is neither true nor false")
         return pen_down > 0
@@ -158,7 +157,7 @@ def _contact(
     return np.ones(count, np.bool_)
 
 
-def _require(holds: NDArray[np.bool_], name: str, fault: str) -> None:
+def _require(holds: Mask, name: str, fault: str) -> None:
     if not holds.all():
         point = int(holds.argmin())
         raise SignatureError(f"{name} {fault} at point {point + 1}", channel=name, point=point)

@@ -3,23 +3,25 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass, fields, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from paraph._support.files import PathLike, as_path
+from paraph._support.processes import spread
 from paraph.errors import ParaphError, file_errors
-from paraph.formats.files import PathLike, as_path
 from paraph.formats.hints import Hints
 from paraph.formats.reading import content, parse
-from paraph.methods import Verdict
-from paraph.methods.enrolment import is_built_in, model_version, require_one_threshold
-from paraph.parallel import spread
+from paraph.methods.identity import identity
+from paraph.methods.registry import is_built_in, method_for
 from paraph.store import journal
 from paraph.store.manifest import Pair, pairs
 from paraph.store.store import Store
-from paraph.store.templates import Templates, Terms
+from paraph.store.templates import Templates
 from paraph.store.vault import Enrolment
+from paraph.verification import Policy, Verdict
+from paraph.verification.policy import policy_of
 
 _ROWS_A_TASK, _BYTES_A_TASK = 100, 2**20
 
@@ -53,29 +55,32 @@ def verify_batch(
     store: Store,
     manifest: PathLike,
     *,
-    threshold: float | None = None,
-    false_accept_rate: float | None = None,
-    shape_only: bool = False,
+    policy: Policy | None = None,
     scheduler: str | None = None,
     workers: int | None = None,
-    **hints: Any,
+    **keywords: Any,
 ) -> Iterator[BatchResult]:
     """Verify each row of a manifest, whose files are relative to it, and yield results in order.
 
     A verdict is logged before it is yielded. Run again, the batch takes from the log each row whose
-    file, signer, model and options are unchanged, and so resumes. `hints` are as in `read`.
+    file, signer, model and options are unchanged, and so resumes. The keywords are those of
+    `read`, and the parts of a policy.
     """
-    require_one_threshold(threshold, false_accept_rate)
-    terms, given = Terms(threshold, false_accept_rate, shape_only), Hints(**hints)
-    file = as_path(manifest)
-    setting = repr((str(file.resolve()), terms, given, model_version(store.method)))
-    work = partial(_judge, store.templates, terms, given)
+    parts = {each.name: keywords.pop(each.name) for each in fields(Policy) if each.name in keywords}
+    chosen, hints, file = policy_of(policy, **parts), Hints(**keywords), as_path(manifest)
+
+    @cache
+    def setting(kind: str) -> str:
+        model = identity(method_for(store.method, kind, chosen))
+        return repr((str(file.resolve()), chosen, hints, model))
+
+    work = partial(_judge, store.templates, chosen, hints)
     workers = workers or (None if is_built_in(store.method) else 1)
     for items in spread(work, _tasks(store, file, setting), scheduler=scheduler, workers=workers):
         yield from _logged(store, items)
 
 
-def _tasks(store: Store, manifest: Path, setting: str) -> Iterator[_Task]:
+def _tasks(store: Store, manifest: Path, setting: Callable[[str], str]) -> Iterator[_Task]:
     items, size = [], 0
     for pair in pairs(manifest):
         items.append(item := _read(manifest, pair))
@@ -98,14 +103,15 @@ def _read(manifest: Path, pair: Pair) -> _Item:
         return _Item(replace(result, error=str(error)))
 
 
-def _task(store: Store, items: list[_Item], setting: str) -> _Task:
+def _task(store: Store, items: list[_Item], setting: Callable[[str], str]) -> _Task:
     """With the verdicts that the log has already, and the references that the rest need."""
     enrolments = {}
     with store.database.reading() as connection:
         for signer, places in _by_signer(items, lambda item: item.data is not None):
             try:
                 row = store.vault.row(connection, signer)
-                retries = [_retry(items[place], f"{setting} {row.revision}") for place in places]
+                unchanged = f"{setting(row.kind)} {row.revision}"
+                retries = [_retry(items[place], unchanged) for place in places]
                 known = journal.first_answers(connection, row, store.vault.seal_of(row), retries)
                 if len(known) < len(retries):
                     enrolments[signer] = store.vault.enrolment(connection, signer)
@@ -133,13 +139,13 @@ def _by_signer(items: list[_Item], counts: Callable[[_Item], bool]) -> list[tupl
     return list(places.items())
 
 
-def _judge(templates: Templates, terms: Terms, hints: Hints, task: _Task) -> list[_Item]:
+def _judge(templates: Templates, policy: Policy, hints: Hints, task: _Task) -> list[_Item]:
     def judged(item: _Item) -> _Item:
         if item.data is None:
             return item
         result, enrolment = item.result, task.enrolments[item.result.signer]
         try:
-            built = templates.get(enrolment.revision, terms, lambda: enrolment)
+            built = templates.get(enrolment.revision, policy, lambda: enrolment)
             verdict = built.template.verify(parse(item.data, result.file, hints))
         except ParaphError as error:
             return _Item(replace(result, error=str(error)))

@@ -12,8 +12,8 @@ from typing import Any
 import sqlalchemy as sa
 from platformdirs import user_data_path
 
+from paraph._support.files import PathLike, as_path
 from paraph.errors import StoreError, file_errors, import_extra
-from paraph.formats.files import PathLike, as_path
 from paraph.store.schema import REVISION, VERSION_TABLE
 
 _PATIENCE = 60

@@ -2,17 +2,17 @@
 
 import math
 import time
-from dataclasses import replace
 
 import sqlalchemy as sa
 
 from paraph.errors import LockedOutError
-from paraph.methods import Verdict
 from paraph.signature import Signature
-from paraph.store.outlines import is_among, outline
 from paraph.store.schema import accepted, signers
 from paraph.store.sealing import Seal
-from paraph.store.vault import OUTLINE, Row
+from paraph.store.vault import FINGERPRINT, Row
+from paraph.verification import Template, Verdict
+from paraph.verification.fingerprints import Record, is_among, record_of
+from paraph.verification.guards import REPLAY
 
 _FREE_ATTEMPTS, _FIRST_WAIT, _MOST_DOUBLINGS = 5, 30, 7
 # Each comparison costs time and may err, so only so many of the latest are compared loosely.
@@ -21,7 +21,7 @@ _LOOSELY_COMPARED = {"pen": 100, "scan": 20}
 _OWN = accepted.c.signer == sa.bindparam("owner")
 _SUSPECTS = sa.union_all(
     *(
-        sa.select(accepted.c.digest, accepted.c.sealed).where(_OWN, condition)
+        sa.select(accepted.c.number, accepted.c.digest, accepted.c.sealed).where(_OWN, condition)
         for condition in (
             accepted.c.digest == sa.bindparam("exact"),
             accepted.c.number > sa.bindparam("since"),
@@ -44,13 +44,17 @@ def guard(
     seal: Seal,
     signature: Signature,
     verdict: Verdict,
-    lowest: float,
+    template: Template,
 ) -> Verdict:
-    """Count the attempt. A replay is rejected, with the `lowest` score."""
+    """Count the attempt: all but an acceptance count towards a lockout. A replay is rejected."""
     require_unlocked(row)
-    if verdict.accepted and not _remember(connection, row, seal, signature):
-        reason = "the signature is a replay of one that was accepted before"
-        verdict = replace(verdict, accepted=False, score=lowest, reason=reason)
+    if verdict.judged:
+        by_shape = template.compares_shapes
+        record = record_of(signature, by_shape=by_shape)
+        if row.acceptances and _is_known(connection, row, seal, signature, record, by_shape):
+            verdict = Verdict(*REPLAY, template.lowest_score, verdict.threshold, verdict.channels)
+        elif verdict.accepted:
+            _remember(connection, row, seal, record)
     rejections = 0 if verdict.accepted else row.rejections + 1
     extra = min(rejections - _FREE_ATTEMPTS, _MOST_DOUBLINGS)
     counts = {"rejections": rejections, "acceptances": row.acceptances + verdict.accepted}
@@ -59,23 +63,28 @@ def guard(
     return verdict
 
 
-def _remember(connection: sa.Connection, row: Row, seal: Seal, signature: Signature) -> bool:
-    """False if the signature is known already."""
-    exact, loose = outline(signature)
-    digest, number = seal.digest(exact), row.acceptances + 1
-    if row.acceptances:
-        since = row.acceptances - _LOOSELY_COMPARED[signature.kind]
-        found = connection.execute(
-            _SUSPECTS, {"owner": row.id, "exact": digest, "since": since}
-        ).all()
-        if any(each.digest == digest for each in found):
-            return False
-        if is_among(signature, [seal.open(each.sealed, OUTLINE) for each in found if each.sealed]):
-            return False
-    sealed = seal.close(loose, OUTLINE)
+def _is_known(
+    connection: sa.Connection,
+    row: Row,
+    seal: Seal,
+    signature: Signature,
+    record: Record,
+    by_shape: bool,
+) -> bool:
+    digest, since = seal.digest(record.exact), row.acceptances - _LOOSELY_COMPARED[signature.kind]
+    found = connection.execute(_SUSPECTS, {"owner": row.id, "exact": digest, "since": since}).all()
+    if any(each.digest == digest for each in found):
+        return True
+    found = sorted(found, key=lambda each: -each.number)
+    loose = [seal.open(each.sealed, FINGERPRINT) for each in found if each.sealed]
+    return is_among(signature, loose, by_shape=by_shape)
+
+
+def _remember(connection: sa.Connection, row: Row, seal: Seal, record: Record) -> None:
+    number, digest = row.acceptances + 1, seal.digest(record.exact)
+    sealed = seal.close(record.loose, FINGERPRINT)
     connection.execute(
         _REMEMBER, {"signer": row.id, "number": number, "digest": digest, "sealed": sealed}
     )
     if (oldest := number - max(_LOOSELY_COMPARED.values())) > 0:
         connection.execute(_FADE, {"owner": row.id, "oldest": oldest, "sealed": None})
-    return True

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from paraph.errors import ConflictError
-from paraph.methods import Verdict
 from paraph.store.records import LogEntry, moment
 from paraph.store.schema import log
 from paraph.store.sealing import Seal
 from paraph.store.vault import Row
+from paraph.verification import Policy, Verdict
 
 _WRITE = log.insert()
 _RETRIED = sa.select(log).where(
@@ -26,6 +26,16 @@ class Retry(NamedTuple):
     request: bytes
 
 
+def asked(policy: Policy, packed: bytes) -> bytes:
+    """A request as bytes. Stores hold digests of these, so the wording is part of their format."""
+    terms = (
+        f"Terms(threshold={policy.threshold!r}, false_accept_rate={policy.false_accept_rate!r}, "
+    )
+    terms += f"shape_only={policy.shape_only!r})"
+    terms += "" if policy.reject_below is None else repr(policy.reject_below)
+    return terms.encode() + packed
+
+
 def first_answers(
     connection: sa.Connection, row: Row, seal: Seal, retries: Sequence[Retry]
 ) -> dict[Retry, Verdict]:
@@ -37,7 +47,7 @@ def first_answers(
             raise ConflictError("this idempotency key was used for another request")
         channels = tuple(filter(None, first.channels.split(",")))
         answers[retry] = Verdict(
-            first.accepted, first.score, first.threshold, first.reason, channels
+            first.outcome, first.code, first.reason, first.score, first.threshold, channels
         )
     return answers
 
@@ -53,6 +63,7 @@ def record(
     for verdict, model, retry in answers:
         key, request = map(seal.digest, retry) if retry else (None, None)
         entry = vars(verdict) | {"channels": ",".join(verdict.channels), "model": model}
+        del entry["accepted"]
         entries.append(
             entry | {"signer": row.id, "time": time.time(), "retry_key": key, "request": request}
         )
@@ -64,6 +75,16 @@ def entries(connection: sa.Connection, row: Row, before: int | None, limit: int)
     latest = sa.select(log).where(log.c.signer == row.id).order_by(log.c.id.desc()).limit(limit)
     found = connection.execute(latest if before is None else latest.where(log.c.id < before))
     return [
-        LogEntry(e.id, moment(e.time), e.accepted, e.score, e.threshold, e.reason, e.model)
+        LogEntry(
+            e.id,
+            moment(e.time),
+            e.outcome == "accepted",
+            e.outcome,
+            e.code,
+            e.score,
+            e.threshold,
+            e.reason,
+            e.model,
+        )
         for e in found
     ]

@@ -7,8 +7,8 @@ import re
 import secrets
 from pathlib import Path
 
+from paraph._support.files import whole_file
 from paraph.errors import StoreError, file_errors
-from paraph.formats.files import whole_file
 
 _KEY_BYTES = 32
 

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from paraph.errors import ArgumentError
 from paraph.limits import MAX_NAME_LENGTH
+from paraph.verification.verdict import Code, Outcome
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class LogEntry:
     id: int
     time: datetime
     accepted: bool
+    outcome: Outcome
+    code: Code
     score: float
     threshold: float
     reason: str

@@ -2,7 +2,6 @@
 
 from sqlalchemy import (
     BigInteger,
-    Boolean,
     Column,
     Double,
     ForeignKey,
@@ -14,7 +13,7 @@ from sqlalchemy import (
     Text,
 )
 
-REVISION, VERSION_TABLE = "1", "paraph_version"
+REVISION, VERSION_TABLE = "2", "paraph_version"
 
 metadata = MetaData()
 _SERIAL = BigInteger().with_variant(Integer, "sqlite")
@@ -58,7 +57,7 @@ references = Table(
     Column("number", Integer, primary_key=True),
     Column("sealed", LargeBinary, nullable=False),
 )
-# What replays are told by. Only the latest keep their `sealed` outline.
+# Accepted signatures, to recognise replays. Only the latest keep their `sealed` fingerprint.
 accepted = Table(
     "paraph_accepted",
     metadata,
@@ -74,7 +73,8 @@ log = Table(
     Column("id", _SERIAL, primary_key=True),
     _signer(primary_key=False),
     Column("time", Double, nullable=False),
-    Column("accepted", Boolean, nullable=False),
+    Column("outcome", Text, nullable=False, server_default=""),
+    Column("code", Text, nullable=False, server_default=""),
     Column("score", Double, nullable=False),
     Column("threshold", Double, nullable=False),
     Column("reason", Text, nullable=False),

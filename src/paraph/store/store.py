@@ -4,23 +4,26 @@ import time
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import sqlalchemy as sa
 
-from paraph.errors import ArgumentError, ConflictError, UnknownSignerError, option, require_whole
-from paraph.formats.arrays import as_signature, signature_list
-from paraph.formats.files import PathLike
-from paraph.methods import Method, Verdict, enroll, find_method
-from paraph.methods.explanation import Explanation
+from paraph._support.files import PathLike
+from paraph.errors import ArgumentError, ConflictError, UnknownSignerError, require_whole
+from paraph.methods.registry import find_method, settle_method
 from paraph.signature import Signature
 from paraph.store import guards, journal
 from paraph.store.database import Database
 from paraph.store.packing import pack, unpack
 from paraph.store.records import LogEntry, Signer, moment, require_id
 from paraph.store.schema import signers
-from paraph.store.templates import Built, Templates, Terms
+from paraph.store.templates import Built, Templates
 from paraph.store.vault import Row, Vault
+from paraph.verification import Method, Policy, Verdict
+from paraph.verification.enrolment import enroll_new
+from paraph.verification.explanation import Explanation
+from paraph.verification.inputs import as_signature, signature_list
+from paraph.verification.policy import policy_of
 
 
 class Store:
@@ -62,52 +65,43 @@ class Store:
         if not (given := signature_list(references, "references")) and add:
             raise ArgumentError("there are no references to add")
         while True:  # the slow checks run outside the lock, and again if the signer has changed
-            revision, packed = "", list[bytes]()
+            revision, packed = None, list[bytes]()
             if add:
                 with self.database.reading() as connection:
                     revision, packed = self.vault.enrolment(connection, signer)
-            whole = [*map(unpack, packed), *given]
-            enroll(whole, method=self.method)
-            packed += map(pack, given)
-            with self.database.writing(alone=True) as connection:
-                old = self.vault.find(connection, signer, lock=True)
-                if add and (old is None or old.revision != revision):
-                    continue
-                if old and not (add or replace):
-                    raise ConflictError(
-                        f"is enrolled already; give {option('add')} or {option('replace')}",
-                        source=f"signer {signer}",
-                    )
-                row = old or self.vault.create(connection, signer)
-                changes = {"kind": whole[0].kind, "updated": time.time() if old else row.created}
-                changes |= {"rejections": 0, "locked_until": 0} if replace else {}
-                row = self.vault.put(connection, row, packed, self.vault.seal_of(row), **changes)
-            if old and replace:
-                self.templates.forget(old.revision)
-                self.database.scrub()
-            return _signer(row)
+            stored = list(map(unpack, packed))
+            method = settle_method(self.method, stored + given, Policy())
+            enroll_new(method, given, Policy(), stored=stored)
+            if kept := self._keep(
+                signer, given[0].kind, packed + list(map(pack, given)), revision, replace
+            ):
+                return kept
+
+    def restore(self, signer: str, references: list[Signature], *, replace: bool = False) -> None:
+        """Keep references that were enrolled elsewhere, even if today's model would refuse them."""
+        self._keep(signer, references[0].kind, list(map(pack, references)), None, replace)
 
     def verify(
         self,
         signer: str,
         signature: Signature,
         *,
-        threshold: float | None = None,
-        false_accept_rate: float | None = None,
-        shape_only: bool = False,
+        policy: Policy | None = None,
         guarded: bool = False,
         idempotency_key: str | None = None,
+        **keywords: Any,
     ) -> Verdict:
-        """Judge a signature, and log the verdict. The first three options are as in `enroll`.
+        """Judge a signature, and log the verdict. The policy is given as in `enroll`.
 
-        If `guarded`, as for someone who is signing now, a replay is rejected, and five rejections
-        in a row lead to `LockedOutError`. A retry under an `idempotency_key` gets the first answer.
+        If `guarded`, as for someone who is signing now, a replay is rejected, and five attempts
+        in a row that are not accepted lead to `LockedOutError`. A retry under an `idempotency_key`
+        gets the first answer.
         """
         query = as_signature(signature, "the query")
-        terms, retry = Terms(threshold, false_accept_rate, shape_only), None
+        policy, retry = policy_of(policy, **keywords), None
         if idempotency_key is not None:
             key = str(idempotency_key).encode(errors="replace")
-            retry = journal.Retry(b"given " + key, repr(terms).encode() + pack(query))
+            retry = journal.Retry(b"given " + key, journal.asked(policy, pack(query)))
         while True:  # judging runs outside the lock, and again if the signer has changed
             with self.database.reading() as connection:
                 row = self.vault.row(connection, signer)
@@ -115,7 +109,7 @@ class Store:
                     return first
                 if guarded:
                     guards.require_unlocked(row)
-                built = self._template(connection, row, terms)
+                built = self._template(connection, row, policy)
             verdict = built.template.verify(query)
             with self.database.writing() as connection:
                 row = self.vault.row(connection, signer, lock=True)
@@ -125,8 +119,7 @@ class Store:
                     return first
                 seal = self.vault.seal_of(row)
                 if guarded:
-                    lowest = built.template.lowest_score
-                    verdict = guards.guard(connection, row, seal, query, verdict, lowest)
+                    verdict = guards.guard(connection, row, seal, query, verdict, built.template)
                 journal.record(connection, row, seal, [(verdict, built.model, retry)])
             return verdict
 
@@ -135,14 +128,13 @@ class Store:
         signer: str,
         signature: Signature,
         *,
-        threshold: float | None = None,
-        false_accept_rate: float | None = None,
-        shape_only: bool = False,
+        policy: Policy | None = None,
+        **keywords: Any,
     ) -> Explanation:
         """The verdict with what led to it, neither guarded nor logged."""
         with self.database.reading() as connection:
             row = self.vault.row(connection, signer)
-            built = self._template(connection, row, Terms(threshold, false_accept_rate, shape_only))
+            built = self._template(connection, row, policy_of(policy, **keywords))
         return built.template.explain(signature)
 
     def signer(self, signer: str) -> Signer:
@@ -207,6 +199,26 @@ class Store:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _keep(
+        self, signer: str, kind: str, packed: list[bytes], adding_to: str | None, replace: bool
+    ) -> Signer | None:
+        """None if the signer no longer has the revision that is being added to."""
+        with self.database.writing(alone=True) as connection:
+            old = self.vault.find(connection, signer, lock=True)
+            if adding_to and (old is None or old.revision != adding_to):
+                return None
+            if old and not (adding_to or replace):
+                cause = "is enrolled already; give `add` or `replace`"
+                raise ConflictError(cause, source=f"signer {signer}")
+            row = old or self.vault.create(connection, signer)
+            changes: dict[str, Any] = {"kind": kind, "updated": time.time() if old else row.created}
+            changes |= {"rejections": 0, "locked_until": 0} if replace else {}
+            row = self.vault.put(connection, row, packed, self.vault.seal_of(row), **changes)
+        if old and replace:
+            self.templates.forget(old.revision)
+            self.database.scrub()
+        return _signer(row)
+
     def _first_answer(
         self, connection: sa.Connection, row: Row, retry: journal.Retry | None
     ) -> Verdict | None:
@@ -214,9 +226,9 @@ class Store:
             return None
         return journal.first_answers(connection, row, self.vault.seal_of(row), [retry]).get(retry)
 
-    def _template(self, connection: sa.Connection, row: Row, terms: Terms) -> Built:
+    def _template(self, connection: sa.Connection, row: Row, policy: Policy) -> Built:
         load = partial(self.vault.enrolment, connection, row.name)
-        return self.templates.get(row.revision, terms, load)
+        return self.templates.get(row.revision, policy, load)
 
 
 def _signer(row: Row) -> Signer:

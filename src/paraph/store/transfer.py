@@ -5,20 +5,18 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
+from paraph._support.files import PathLike, as_path, whole_file
 from paraph.errors import (
     ConflictError,
     FileError,
     ParaphError,
     UnknownSignerError,
     file_errors,
-    option,
 )
 from paraph.formats import paraph_json
-from paraph.formats.files import PathLike, as_path, whole_file
 from paraph.formats.hints import Hints
 from paraph.formats.recognition import from_json
-from paraph.limits import MAX_EXPORT_LINE_BYTES
-from paraph.methods import enroll
+from paraph.limits import MAX_EXPORT_LINE_BYTES, require_reference_count
 from paraph.signature import Scan, Signature
 from paraph.store.packing import pack, unpack
 from paraph.store.records import require_id
@@ -52,20 +50,22 @@ def import_signers(store: Store, path: PathLike, *, replace: bool = False) -> in
     pending = set()
     for signer, references in _read(path):
         with file_errors(f"signer {signer}"):
-            enroll(references, method=store.method)
+            require_reference_count(len(references))
+            if len({each.kind for each in references}) > 1:
+                raise FileError("has both scans and pen signatures")
         try:
             # Those who are here as in the file are passed over, so a cut import can be run again.
             if list(map(pack, store.references(signer))) == list(map(pack, references)):
                 continue
             if not replace:
-                cause = f"is enrolled already, with other references; give {option('replace')}"
+                cause = "is enrolled already, with other references; give `replace`"
                 raise ConflictError(cause, source=f"signer {signer}")
         except UnknownSignerError:
             pass
         pending.add(signer)
     for signer, references in _read(path):
         if signer in pending:
-            store.enroll(signer, references, replace=replace)
+            store.restore(signer, references, replace=replace)
     return len(pending)
 
 

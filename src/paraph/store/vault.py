@@ -23,8 +23,8 @@ _WITH_REFERENCES = (
 )
 _CURRENT_KEY = sa.select(keys).order_by(keys.c.number.desc()).limit(1)
 _ROTATION_BATCH = 100
-# The place under which the outlines of accepted signatures are sealed.
-OUTLINE = "outline"
+# The place under which the fingerprints of accepted signatures are sealed.
+FINGERPRINT = "outline"
 
 
 class Enrolment(NamedTuple):
@@ -95,10 +95,11 @@ class Vault:
         row: Row,
         packed: Sequence[bytes],
         seal: Seal,
+        revision: str | None = None,
         **changes: Any,
     ) -> Row:
         """Replace a locked signer's references, and make other `changes` to their row."""
-        revision = secrets.token_hex(12)
+        revision = revision or secrets.token_hex(12)
         sealed = [
             {"signer": row.id, "number": n, "sealed": seal.close(each, _place(revision, n))}
             for n, each in enumerate(packed)
@@ -138,11 +139,12 @@ class Vault:
         new = Seal(row.name, salt=old.salt)
         secret = new.wrapped(self._keyring.key(fingerprint))
         packed = self.enrolment(connection, row.name).references
-        self.put(connection, row, packed, new, sealed_by=fingerprint, secret=secret)
+        # The references are the same, so templates and resumed batches stay valid.
+        self.put(connection, row, packed, new, row.revision, sealed_by=fingerprint, secret=secret)
         own = accepted.c.signer == row.id
-        outlines = sa.select(accepted).where(own, accepted.c.sealed.is_not(None))
-        for each in connection.execute(outlines).all():
-            sealed = new.close(old.open(each.sealed, OUTLINE), OUTLINE)
+        fingerprints = sa.select(accepted).where(own, accepted.c.sealed.is_not(None))
+        for each in connection.execute(fingerprints).all():
+            sealed = new.close(old.open(each.sealed, FINGERPRINT), FINGERPRINT)
             connection.execute(
                 accepted.update().where(own, accepted.c.number == each.number), {"sealed": sealed}
             )

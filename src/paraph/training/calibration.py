@@ -1,18 +1,16 @@
 """Calibrates the default method for pen signatures, for each case and count."""
 
-import math
-
 import numpy as np
-from numpy.typing import NDArray
 
-from paraph.methods.default.evidence import CASES, TERMS, case_of, terms_of
-from paraph.methods.scoring import COUNTS, RATES, THRESHOLD, Calibration
+from paraph._support.arrays import Floats, Mask
+from paraph.methods.learned.calibration import Calibration
+from paraph.methods.learned.pen.evidence import CASES, TERMS, case_of, terms_of
 from paraph.training.episodes import Trials
 from paraph.training.regression import ENOUGH, RIDGE, prior_ridge, reached, regress
+from paraph.training.tables import COUNTS, RATES, THRESHOLD, tables_to_fill
 
-_Floats = NDArray[np.float64]
 # For each case, the trials that it judges and its weights.
-_Scored = dict[int, tuple[Trials, _Floats]]
+_Scored = dict[int, tuple[Trials, Floats]]
 
 # A poorer query is held to this share of the false accepts, as the rates vary between corpora.
 _MARGIN = 0.6
@@ -29,11 +27,8 @@ def fit_calibration(
     trials: dict[bool, Trials], forgeries: int, writers: int, prior: Calibration | None
 ) -> Calibration:
     """`trials` has those judged with and without time. Tables stay near a `prior`, if given."""
-    shapes = Calibration.shapes(len(CASES), len(TERMS))
-    weights, handicaps, thresholds = (
-        np.zeros(shapes[name]) if prior is None else getattr(prior, name).copy()
-        for name in ("weights", "handicaps", "thresholds")
-    )
+    calibration = tables_to_fill(len(CASES), len(TERMS), forgeries, prior)
+    weights, handicaps, thresholds, *_ = calibration
     ridge = RIDGE if prior is None else prior_ridge(writers)
     for column, count in enumerate(COUNTS):
         by_time = {timed: each.where(each.references == count) for timed, each in trials.items()}
@@ -55,19 +50,17 @@ def fit_calibration(
 
         _set_thresholds(thresholds[:, column], scored, forgeries, keep=prior is not None)
         _set_handicaps(handicaps[:, :, column], scored)
-    bound = math.log10(forgeries + 1)
-    return Calibration(weights, handicaps, thresholds, bound if prior is None else prior.bound)
+    return calibration
 
 
 def regress_terms(
-    trials: Trials, terms: NDArray[np.bool_], ridge: float = RIDGE, start: _Floats | None = None
-) -> _Floats:
+    trials: Trials, terms: Mask, ridge: float = RIDGE, start: Floats | None = None
+) -> Floats:
     return regress(trials, _TERMS_OF[trials.case] & terms, _CEILINGS, ridge, start)
 
 
-def _set_thresholds(table: _Floats, scored: _Scored, forgeries: int, *, keep: bool) -> None:
+def _set_thresholds(table: Floats, scored: _Scored, forgeries: int, *, keep: bool) -> None:
     """With `keep`, a threshold is only raised where the forgeries are too few to lower it."""
-    rates = np.array(RATES)
     for case, channels in enumerate(CASES):
         # Few corpora have pressure and tilt, and their forgers may be poor ones. So a threshold is
         # at least what it would be without those channels, where all forgers count.
@@ -75,12 +68,12 @@ def _set_thresholds(table: _Floats, scored: _Scored, forgeries: int, *, keep: bo
         found = [_forged_scores(scored, each, each) for each in (case, plain)]
         if not (keep or found[0]):  # training saw no such case, so it has the weights of a poorer
             found.append(_forged_scores(scored, case, 0))
-        if scores := [reached(*each, rates) for each in found if each]:
-            least = np.where(keep & (rates * forgeries < ENOUGH), table[case], -np.inf)
+        if scores := [reached(*each, RATES) for each in found if each]:
+            least = np.where(keep & (RATES * forgeries < ENOUGH), table[case], -np.inf)
             table[case] = np.max([*scores, least], axis=0)
 
 
-def _set_handicaps(table: _Floats, scored: _Scored) -> None:
+def _set_handicaps(table: Floats, scored: _Scored) -> None:
     """Hold a query that withholds channels to fewer false accepts than one that does not."""
     for rich, poor in np.argwhere(_COVERS & ~np.eye(len(CASES), dtype=np.bool_)).tolist():
         lost = set(CASES[rich].names) - set(CASES[poor].names)
@@ -92,7 +85,7 @@ def _set_handicaps(table: _Floats, scored: _Scored) -> None:
         table[rich, poor] = needed
 
 
-def _forged_scores(scored: _Scored, case: int, among: int) -> tuple[_Floats, _Floats] | None:
+def _forged_scores(scored: _Scored, case: int, among: int) -> tuple[Floats, Floats] | None:
     """The scores under `case` of the forgeries that have the channels of `among`, with weights."""
     trials, weights = scored[case]
     forged = trials.where(~trials.is_genuine & _COVERS[trials.case, among])

@@ -11,25 +11,20 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from paraph.compiling import kernel
-from paraph.dtw.lanes import LANES, add_product, load, splat, store
+from paraph._support.arrays import Floats, Indices, Singles
+from paraph._support.compiling import kernel
+from paraph._support.vectors import LANES, add_product, load, splat, store
 from paraph.dtw.pair_kernel import warping_path
 from paraph.ink.motion import Motion
-from paraph.methods.default.blending import distance
-from paraph.methods.default.descriptor import (
-    HIDDEN,
+from paraph.methods.learned.pen.blending import distance
+from paraph.methods.learned.pen.descriptor import (
     INPUTS,
     OUTPUTS,
-    PENALTY,
     Descriptor,
     windows,
 )
-from paraph.methods.dense import Singles
-
-_Floats = NDArray[np.float64]
-_Indices = NDArray[np.intp]
+from paraph.methods.learned.pen.settings import Settings
 
 WRITERS, GENUINE, FORGED = 6, 5, 4
 _AMONG = list(combinations(range(GENUINE), 2))
@@ -39,6 +34,7 @@ _MEANS = np.array([np.any(n == _PAIRS, axis=1) for n in range(GENUINE + FORGED)]
 _MEANS[:GENUINE, len(_AMONG) :] = 0
 _MEANS /= _MEANS.sum(axis=1, keepdims=True)
 
+_HIDDEN, _PENALTY = 128, Settings().penalty
 _TEMPERATURE = 0.1
 _RATE, _DECAY, _WARM_UP = 3e-3, 0.2, 20
 _SHARE_WITH_A_STRANGER = 0.2
@@ -46,7 +42,7 @@ _LONGEST = 1500
 _SOFTENING = 0.01
 
 
-class Hand(NamedTuple):
+class WriterMotions(NamedTuple):
     """A writer with at least `GENUINE` signatures and a forgery."""
 
     genuine: Sequence[Motion]
@@ -54,18 +50,18 @@ class Hand(NamedTuple):
 
 
 def fit_descriptor(
-    hands: Sequence[Hand],
-    chances: _Floats,
+    writers: Sequence[WriterMotions],
+    chances: Floats,
     steps: int,
     random: np.random.Generator,
     on_step: Callable[[], None],
 ) -> Descriptor:
-    """Train by AdamW. `chances` says how often to draw each hand."""
+    """Train by AdamW. `chances` says how often to draw each writer."""
     descriptor = untrained(random)
     means, squares = ([np.zeros_like(layer) for layer in descriptor] for _ in range(2))
     for step in range(1, steps + 1):
-        drawn = random.choice(len(hands), WRITERS, p=chances / chances.sum())
-        batch = [inputs for index in drawn for inputs in _disguised(hands, index, random)]
+        drawn = random.choice(len(writers), WRITERS, p=chances / chances.sum())
+        batch = [inputs for index in drawn for inputs in _disguised(writers, index, random)]
         _, gradients = loss_and_gradient(descriptor, batch)
         rate = _RATE * min(step / _WARM_UP, 1) * (1 + math.cos(math.pi * (step - 1) / steps)) / 2
         for layer, gradient, mean, square in zip(
@@ -84,7 +80,7 @@ def untrained(random: np.random.Generator) -> Descriptor:
         weights = random.normal(0, inputs**-0.5, (inputs, outputs))
         return weights.astype(np.float32), np.zeros(outputs, np.float32)
 
-    return Descriptor(*layer(INPUTS, HIDDEN), *layer(HIDDEN, OUTPUTS))
+    return Descriptor(*layer(INPUTS, _HIDDEN), *layer(_HIDDEN, OUTPUTS))
 
 
 def loss_and_gradient(descriptor: Descriptor, batch: Sequence[Singles]) -> tuple[float, Descriptor]:
@@ -105,7 +101,7 @@ def loss_and_gradient(descriptor: Descriptor, batch: Sequence[Singles]) -> tuple
     )
 
 
-def _ranking_loss(scores: _Floats) -> tuple[float, _Floats]:
+def _ranking_loss(scores: Floats) -> tuple[float, Floats]:
     """For scores as [writer, signature], with its gradient.
 
     Forgeries should lie further off than the same writer's genuine signatures and, allowing for
@@ -129,13 +125,17 @@ def _ranking_loss(scores: _Floats) -> tuple[float, _Floats]:
     return loss, gradient
 
 
-def _disguised(hands: Sequence[Hand], index: int, random: np.random.Generator) -> list[Singles]:
+def _disguised(
+    writers: Sequence[WriterMotions], index: int, random: np.random.Generator
+) -> list[Singles]:
     """Some of a writer's signatures, turned, mirrored, slanted and paced into a new writer's."""
-    genuine, forged = hands[index]
+    genuine, forged = writers[index]
     motions = [genuine[n] for n in random.choice(len(genuine), GENUINE, replace=False)]
     motions += [forged[n] for n in random.choice(len(forged), FORGED, replace=len(forged) < FORGED)]
-    if len(hands) > 1 and random.random() < _SHARE_WITH_A_STRANGER:
-        motions[-1] = hands[(index + int(random.integers(1, len(hands)))) % len(hands)].genuine[0]
+    if len(writers) > 1 and random.random() < _SHARE_WITH_A_STRANGER:
+        motions[-1] = writers[
+            (index + int(random.integers(1, len(writers)))) % len(writers)
+        ].genuine[0]
 
     turn, slant = cmath.rect(1, random.uniform(0, math.tau)), complex(*random.normal(0, 0.1, 2))
     mirrored, pace = random.random() < 0.5, math.exp(random.normal(0, 0.25))
@@ -154,14 +154,14 @@ def _disguised(hands: Sequence[Hand], index: int, random: np.random.Generator) -
 
 
 @kernel
-def _align(described: Singles, starts: _Indices, pairs: _Indices) -> tuple[_Floats, _Indices]:
+def _align(described: Singles, starts: Indices, pairs: Indices) -> tuple[Floats, Indices]:
     """Each pair's summed distance along its path, and the paths as rows of (pair, frame, frame)."""
     totals, count = np.zeros(len(pairs)), 0
     links = np.empty((2 * len(pairs) * np.diff(starts).max(), 3), np.intp)
     for pair in range(len(pairs)):
         a, b = pairs[pair, 0], pairs[pair, 1]
         first, second = described[starts[a] : starts[a + 1]], described[starts[b] : starts[b + 1]]
-        for i, j in warping_path(first, second, PENALTY):
+        for i, j in warping_path(first, second, _PENALTY):
             totals[pair] += math.sqrt(distance(first, i, second, j) ** 2 + _SOFTENING**2)
             links[count, 0], links[count, 1], links[count, 2] = pair, starts[a] + i, starts[b] + j
             count += 1
@@ -169,7 +169,7 @@ def _align(described: Singles, starts: _Indices, pairs: _Indices) -> tuple[_Floa
 
 
 @kernel
-def _spread(described: Singles, links: _Indices, by_total: _Floats) -> Singles:
+def _spread(described: Singles, links: Indices, by_total: Floats) -> Singles:
     """The gradient for each frame, from the gradient for each pair's summed distance."""
     gradient = np.zeros_like(described)
     for pair, i, j in links:

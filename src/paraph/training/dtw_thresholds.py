@@ -10,8 +10,8 @@ from dataclasses import asdict
 
 from paraph.evaluation import Corpus, read_corpus
 from paraph.evaluation.rates import error_curve
-from paraph.methods import enroll
 from paraph.methods.plain_dtw import PlainDtw
+from paraph.methods.registry import enroll
 
 # SigComp2009 has twelve genuine signatures a writer, so more would leave too few to test.
 _MOST_REFERENCES = 8

@@ -4,40 +4,33 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
-from paraph.methods.scoring import COUNTS, trust
-from paraph.threads import thread_map
+from paraph._support.arrays import Floats, Indices, Mask
+from paraph._support.threads import thread_map
+from paraph.methods.learned.matcher import Evidence
 from paraph.training.subjects import Subject
-
-_Floats = NDArray[np.float64]
+from paraph.training.tables import COUNTS, TRUST
 
 
 class Trials(NamedTuple):
     """One row for each query. `evidence` has the references' own variation taken off."""
 
-    evidence: _Floats
-    is_genuine: NDArray[np.bool_]
-    weight: _Floats
-    case: NDArray[np.intp]
-    references: NDArray[np.intp]
+    evidence: Floats
+    is_genuine: Mask
+    weight: Floats
+    case: Indices
+    references: Indices
 
     @staticmethod
     def join(parts: Sequence["Trials"]) -> "Trials":
         return Trials(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def where(self, rows: NDArray[np.bool_]) -> "Trials":
+    def where(self, rows: Mask) -> "Trials":
         return Trials._make(column[rows] for column in self)
 
 
 class Enrolled(Protocol):
-    """References whose `usual` is their evidence against each other."""
-
-    @property
-    def usual(self) -> _Floats: ...
-
-    def judge(self, query: Any) -> tuple[ArrayLike, int]:
-        """The evidence on a query, and its case."""
+    def evidence(self, query: Any, /) -> Evidence: ...
 
 
 def gather(
@@ -60,13 +53,15 @@ def gather(
             rest = [each for n, each in enumerate(subject.genuine) if n not in chosen]
             for pool in (rest, subject.forged):
                 queries = [pool[n] for n in random.permutation(len(pool))[:most_queries]]
-                evidence, cases = zip(*map(references.judge, queries), strict=True)
+                values, baselines, cases = map(
+                    np.array, zip(*map(references.evidence, queries), strict=True)
+                )
                 episodes.append(
                     Trials(
-                        np.array(evidence) - trust(len(chosen)) * references.usual,
+                        values - np.interp(len(chosen), COUNTS, TRUST) * baselines,
                         np.full(len(queries), pool is rest),
                         np.full(len(queries), subject.weight * share / len(queries)),
-                        np.array(cases),
+                        cases,
                         np.full(len(queries), len(chosen)),
                     )
                 )
@@ -79,7 +74,7 @@ def _reference_sets(
     total: int, draws: int, random: np.random.Generator
 ) -> Iterator[tuple[list[int], float]]:
     """Half the weight goes to signatures of one sitting, as users enrol, so that drift counts."""
-    for count in COUNTS:
+    for count in COUNTS.tolist():
         if count < total:
             yield list(range(count)), 0.25
             yield list(range(total - count, total)), 0.25

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 
+from paraph._support.files import PathLike
 from paraph.errors import ArgumentError, require_whole
 from paraph.evaluation.corpus import Corpus, Progress, read_corpus
-from paraph.formats.files import PathLike
-from paraph.methods.default import PenModel
-from paraph.methods.shape.model import ScanModel
+from paraph.methods.learned import PenModel, ScanModel
 from paraph.signature import Scan
 from paraph.training.pen_model import train_pen
 from paraph.training.scan_model import train_scans

@@ -5,17 +5,18 @@ from functools import partial
 from itertools import count
 
 import numpy as np
-from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
+from paraph._support.arrays import Floats
+from paraph._support.threads import thread_map
 from paraph.evaluation.corpus import Corpus, Progress
 from paraph.ink.motion import motion
-from paraph.methods.default import PenModel
-from paraph.methods.default.descriptor import Descriptor
-from paraph.methods.default.evidence import Descriptors, References
-from paraph.threads import thread_map
+from paraph.methods.learned.pen.descriptor import Descriptor
+from paraph.methods.learned.pen.evidence import Reading
+from paraph.methods.learned.pen.matcher import Descriptors, PenMatcher, PenModel
+from paraph.methods.learned.pen.settings import Settings
 from paraph.training.calibration import fit_calibration
-from paraph.training.descriptor import Hand, fit_descriptor
+from paraph.training.descriptor import WriterMotions, fit_descriptor
 from paraph.training.episodes import Trials, gather
 from paraph.training.norms import fit_norms
 from paraph.training.subjects import (
@@ -49,31 +50,34 @@ def train_pen(
     def learn(timed: bool) -> Descriptor:
         random = np.random.default_rng([seed, timed])
         mixed = [at_mixed_rates(subject, random) for subject in real]
-        return fit_descriptor(*_hands(mixed + degraded, timed), steps, random, advance)
+        return fit_descriptor(*_writer_motions(mixed + degraded, timed), steps, random, advance)
 
-    def rehearse(descriptors: Descriptors, timed: bool) -> Trials:
-        enrol = partial(References, descriptors, timed=timed)
+    def rehearse(matcher: PenMatcher, timed: bool) -> Trials:
+        enrol = partial(Reading, matcher.descriptors[timed], matcher.settings, timed=timed)
         return Trials.join(gather(subjects, enrol, seed=seed, on_writer=advance))
 
     with threadpool_limits(1):  # products this small only lose by threads
-        descriptors = start.descriptors if start else Descriptors(*thread_map(learn, (False, True)))
+        if start:
+            matcher = start.matcher
+        else:
+            descriptors = Descriptors(*thread_map(learn, (False, True)))
+            matcher = PenMatcher(descriptors, fit_norms(real, descriptors), Settings())
         calibration = fit_calibration(
-            {timed: rehearse(descriptors, timed) for timed in (False, True)},
+            {timed: rehearse(matcher, timed) for timed in (False, True)},
             sum(len(subject.forged) for subject in real),
             len(real),
             start.calibration if start else None,
         )
-        norms = start.norms if start else fit_norms(real, descriptors)
     names = {*(start.fitted_on if start else ()), *(corpus.name for corpus in corpora)}
-    return PenModel(descriptors, calibration, norms, tuple(sorted(names)))
+    return PenModel(matcher, calibration, tuple(sorted(names)))
 
 
-def _hands(subjects: Sequence[Subject], timed: bool) -> tuple[list[Hand], NDArray[np.float64]]:
+def _writer_motions(subjects: Sequence[Subject], timed: bool) -> tuple[list[WriterMotions], Floats]:
     """With the chance of drawing each. A long signature teaches more, so it comes less often."""
-    hands = [
-        Hand(*([motion(each, timed=timed) for each in kind] for kind in kinds))
+    writers = [
+        WriterMotions(*([motion(each, timed=timed) for each in kind] for kind in kinds))
         for *kinds, _, _ in subjects
     ]
-    lengths = [np.mean([len(each.velocity) for each in hand.genuine]) for hand in hands]
+    lengths = [np.mean([len(each.velocity) for each in writer.genuine]) for writer in writers]
     weights = np.array([subject.weight for subject in subjects])
-    return hands, weights / np.maximum(lengths, _LONG_SIGNATURE)
+    return writers, weights / np.maximum(lengths, _LONG_SIGNATURE)

@@ -3,13 +3,11 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
 
+from paraph._support.arrays import Floats, Mask
 from paraph.training.episodes import Trials
-
-_Floats = NDArray[np.float64]
 
 _LN_10 = math.log(10)
 RIDGE = 0.0005
@@ -25,11 +23,11 @@ def prior_ridge(writers: int) -> float:
 
 def regress(
     trials: Trials,
-    present: NDArray[np.bool_],
-    ceilings: _Floats,
+    present: Mask,
+    ceilings: Floats,
     ridge: float = RIDGE,
-    start: _Floats | None = None,
-) -> _Floats:
+    start: Floats | None = None,
+) -> Floats:
     """Log10 weights of at most `ceilings`, and then the bias. `present` is by [trial, term].
 
     Where a trial lacks a term's channel, the term stands halfway between the classes. So all
@@ -49,7 +47,7 @@ def regress(
     stiffness = np.append(np.full(used.sum(), ridge), 0 if start is None else ridge)
     sign = np.where(trials.is_genuine, 1.0, -1.0)
 
-    def loss(values: _Floats) -> tuple[float, _Floats]:
+    def loss(values: Floats) -> tuple[float, Floats]:
         margins, pull = sign * (design @ values), stiffness * (values - anchor)
         total = weight @ np.logaddexp(0, -margins) + pull @ (values - anchor) / 2
         return total, pull - (weight * sign * expit(-margins)) @ design
@@ -61,6 +59,6 @@ def regress(
     return found
 
 
-def reached(scores: _Floats, weights: _Floats, rates: _Floats) -> _Floats:
+def reached(scores: Floats, weights: Floats, rates: Floats) -> Floats:
     """The score that each of these shares of the trials reach."""
     return np.asarray(np.quantile(scores, 1 - rates, weights=weights, method="inverted_cdf"))

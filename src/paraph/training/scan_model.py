@@ -10,16 +10,18 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from paraph.evaluation.corpus import Corpus, Progress
-from paraph.ink.paper.figure import portrait, spaced
-from paraph.ink.triviality import triviality
-from paraph.methods.scoring import COUNTS, RATES, Calibration
-from paraph.methods.shape.evidence import TERMS, Case, Shapes
-from paraph.methods.shape.model import ScanModel
-from paraph.methods.shape.patches import OUTPUTS, Projection, patches
+from paraph.methods.learned.calibration import Calibration
+from paraph.methods.learned.scan.evidence import TERMS, Case, Shapes
+from paraph.methods.learned.scan.matcher import ScanMatcher, ScanModel
+from paraph.methods.learned.scan.patches import OUTPUTS, Projection, patches
+from paraph.methods.learned.scan.settings import Settings
+from paraph.scans.skeleton import shape_features, spaced
 from paraph.signature import Scan, Signature, Trajectory
 from paraph.training.episodes import Trials, gather
 from paraph.training.regression import ENOUGH, RIDGE, prior_ridge, reached, regress
 from paraph.training.subjects import LEAST_GENUINE, Subject, require_enough, subjects_of
+from paraph.training.tables import COUNTS, RATES, tables_to_fill
+from paraph.verification.guards import objection
 
 # People write worse on a tablet than on paper, so drawn corpora count for less.
 _DRAWN_WEIGHT = 0.3
@@ -46,15 +48,11 @@ def train_scans(
             progress("Training", next(done), len(subjects))
 
     with threadpool_limits(1):  # products this small only lose by threads
-        projection = start.projection if start else fit_projection(subjects)
-        trials = rehearse(subjects, projection, seed, advance)
-        names = {*(start.fitted_on if start else ()), *(corpus.name for corpus in corpora)}
-        return ScanModel(
-            projection,
-            fit_calibration(subjects, trials, start.calibration if start else None),
-            start.strangeness if start else fit_strangeness(subjects, projection),
-            tuple(sorted(names)),
-        )
+        matcher = start.matcher if start else fit_matcher(subjects, fit_projection(subjects))
+        trials = rehearse(subjects, matcher, seed, advance)
+        calibration = fit_calibration(subjects, trials, start.calibration if start else None)
+    names = {*(start.fitted_on if start else ()), *(corpus.name for corpus in corpora)}
+    return ScanModel(matcher, calibration, tuple(sorted(names)))
 
 
 def scan_subjects(corpora: Sequence[Corpus]) -> list[Subject]:
@@ -66,7 +64,7 @@ def scan_subjects(corpora: Sequence[Corpus]) -> list[Subject]:
         for corpus in corpora
         if corpus.name == "sigcomp2009-online"
         for each in corpus.signatures()
-        if not triviality(each)
+        if not objection(each)
     }
     twinned = []
     for subject in scanned:
@@ -85,10 +83,14 @@ def scan_subjects(corpora: Sequence[Corpus]) -> list[Subject]:
 def fit_projection(subjects: Sequence[Subject]) -> Projection:
     """The principal components of the patches."""
     chosen = subjects[:: math.ceil(len(subjects) / _MOST_PATCH_WRITERS)]
-    figures = [
-        portrait(s).figure for subject in chosen for s in subject.genuine[:_PATCH_SIGNATURES]
+    skeletons = [
+        shape_features(s).skeleton
+        for subject in chosen
+        for s in subject.genuine[:_PATCH_SIGNATURES]
     ]
-    samples = np.concatenate([patches(figure, spaced(figure, _PATCH_GAP)) for figure in figures])
+    samples = np.concatenate(
+        [patches(skeleton, spaced(skeleton, _PATCH_GAP)) for skeleton in skeletons]
+    )
     variances, axes = np.linalg.eigh(np.cov(samples.T))
     matrix = np.ascontiguousarray(axes[:, -OUTPUTS:] * variances[-OUTPUTS:] ** -_WHITENING, "f")
     return Projection(matrix, -samples.mean(axis=0) @ matrix)
@@ -96,11 +98,11 @@ def fit_projection(subjects: Sequence[Subject]) -> Projection:
 
 def rehearse(
     subjects: Sequence[Subject],
-    projection: Projection,
+    matcher: ScanMatcher,
     seed: int,
     on_writer: Callable[[], None] = lambda: None,
 ) -> list[Trials]:
-    enrol = partial(Shapes, projection)
+    enrol = partial(Shapes, matcher.projection, matcher.settings)
     return gather(subjects, enrol, seed=seed, on_writer=on_writer, draws=1, most_queries=6)
 
 
@@ -108,15 +110,11 @@ def fit_calibration(
     subjects: Sequence[Subject], rehearsed: Sequence[Trials], prior: Calibration | None
 ) -> Calibration:
     """Tables stay near a `prior`, if given."""
-    shapes = Calibration.shapes(len(Case), len(TERMS))
-    weights, handicaps, thresholds = (
-        np.zeros(shapes[name]) if prior is None else getattr(prior, name).copy()
-        for name in ("weights", "handicaps", "thresholds")
-    )
-    handicaps[Case.SHADED, [Case.PLAIN, Case.CROSSED]] = _HANDICAP
     people = [subject for subject in subjects if not subject.twins]
     forgeries, everything = sum(len(each.forged) for each in people), Trials.join(rehearsed)
-    rates = np.array(RATES)
+    calibration = tables_to_fill(len(Case), len(TERMS), forgeries, prior)
+    weights, handicaps, thresholds, *_ = calibration
+    handicaps[Case.SHADED, [Case.PLAIN, Case.CROSSED]] = _HANDICAP
     for column, references in enumerate(COUNTS):
         trials = everything.where(everything.references == references)
         if not len(trials.weight):  # no writer has so many, so the last count serves
@@ -140,22 +138,21 @@ def fit_calibration(
             present = ~_SHADING | shaded[:, None]
             fitted = weights[case, column] = regress(own, present, _CEILINGS, ridge, start)
             forged = own.where(~own.is_genuine & (shaded | (not shaded.any())))
-            found = reached(forged.evidence @ fitted[:-1] + fitted[-1], forged.weight, rates)
-            unsure = (prior is not None) & (rates * forgeries < ENOUGH)
+            found = reached(forged.evidence @ fitted[:-1] + fitted[-1], forged.weight, RATES)
+            unsure = (prior is not None) & (RATES * forgeries < ENOUGH)
             old = thresholds[case, column]
             thresholds[case, column] = np.where(unsure, np.maximum(found, old), found)
-    bound = math.log10(forgeries + 1) if prior is None else prior.bound
-    return Calibration(weights, handicaps, thresholds, bound)
+    return calibration
 
 
-def fit_strangeness(subjects: Sequence[Subject], projection: Projection) -> float:
+def fit_matcher(subjects: Sequence[Subject], projection: Projection) -> ScanMatcher:
     people = [subject for subject in subjects if not subject.twins]
     distances = []
     for number, subject in enumerate(people):
-        shapes = Shapes(projection, subject.genuine[:1])
+        shapes = Shapes(projection, Settings(), subject.genuine[:1])
         for other in range(number + 1, number + min(_STRANGERS + 1, len(people))):
             distances.append(shapes.compare(people[other % len(people)].genuine[0]).distances[0])
-    return float(np.quantile(distances, _STRANGERS_LET_IN))
+    return ScanMatcher(projection, float(np.quantile(distances, _STRANGERS_LET_IN)), Settings())
 
 
 def _act(signature: Signature) -> str:

@@ -8,9 +8,9 @@ import numpy as np
 from paraph.errors import CorpusError
 from paraph.evaluation.corpus import Corpus
 from paraph.ink.channels import channels_of
-from paraph.ink.degrading import as_in_browser, resampled
-from paraph.ink.triviality import triviality
 from paraph.signature import Signature, Trajectory
+from paraph.simulation.devices import as_in_browser, resampled
+from paraph.verification.guards import objection
 
 LEAST_GENUINE = 6
 _LEAST_WRITERS = 3
@@ -55,14 +55,14 @@ def at_mixed_rates(subject: Subject, random: np.random.Generator) -> Subject:
         if random.random() >= _SHARE_AT_LOW_RATE or not channels_of(signature).time:
             return signature
         coarse = resampled(signature, random.uniform(*_LOW_RATES), random.random())
-        return signature if triviality(coarse) else coarse
+        return signature if objection(coarse) else coarse
 
     genuine, forged, weight, _ = subject
     return Subject(list(map(sampled, genuine)), list(map(sampled, forged)), weight)
 
 
 def _substantial(signatures: Iterable[Signature]) -> list[Signature]:
-    return [signature for signature in signatures if not triviality(signature)]
+    return [signature for signature in signatures if not objection(signature)]
 
 
 def in_browser(subjects: Sequence[Subject], random: np.random.Generator) -> list[Subject]:

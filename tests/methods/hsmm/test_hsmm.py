@@ -49,8 +49,8 @@ def test_accepts_the_signer_and_rejects_others(seed, count):
     template = paraph.enroll(map(signer.genuine, range(count)), method="hsmm")
     genuine = template.scores(map(signer.genuine, range(20, 25)))
     strangers = [paraph.SyntheticSigner(other).genuine(0) for other in range(50, 53)]
-    assert template.accepts(genuine).sum() >= 4
-    assert not template.accepts(template.scores([signer.forgery(0), *strangers])).any()
+    assert (genuine >= template.threshold).sum() >= 4
+    assert not any(each.accepted for each in template.verdicts([signer.forgery(0), *strangers]))
 
 
 def test_a_steadier_signer_gets_a_higher_baseline(signer, references):

@@ -24,7 +24,7 @@ def test_accepts_the_signer_and_rejects_others(signer, references, against, give
 def test_one_forgery_is_enough_to_keep_strangers_out(signer, references):
     template = paraph.enroll(references, method="kernel-fusion", forgeries=[signer.forgery(0)])
     strangers = [paraph.SyntheticSigner(seed).forgery(0) for seed in range(50, 60)]
-    assert not template.accepts(template.scores(strangers)).any()
+    assert not any(each.accepted for each in template.verdicts(strangers))
     assert template.verify(signer.genuine(9)).accepted
 
 

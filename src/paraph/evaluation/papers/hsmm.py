@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
+from paraph._support.arrays import Floats
+from paraph._support.processes import spread
 from paraph.errors import require_whole
 from paraph.evaluation.corpus import Corpus, Failure, Progress, Writer
 from paraph.evaluation.papers.writers import usable_writers
@@ -16,9 +17,6 @@ from paraph.ink.channels import Channels, shared_channels
 from paraph.methods.hsmm import Hsmm
 from paraph.methods.hsmm.frames import PAPER_FEATURES
 from paraph.methods.hsmm.model import SignerModel, weighted_sum
-from paraph.parallel import spread
-
-_Floats = NDArray[np.float64]
 
 FOLDS = 5
 # The published mean and SD of the EER, in training and then in test.
@@ -136,7 +134,7 @@ def reproduce_hsmm(
 
 def _validate(
     channels: Channels, repeats: int, seed: int, numbered: tuple[int, Writer]
-) -> dict[object, _Floats]:
+) -> dict[object, Floats]:
     """Each setting's training and test EER in percent. A repeat pools its five folds' scores."""
     writer, random = numbered[1], np.random.default_rng([seed, numbered[0]])
     signatures, genuine = [*writer.genuine, *writer.forged], len(writer.genuine)
@@ -160,7 +158,7 @@ def _validate(
             role[training], role[held_out] = "training", "test"
 
         logs, role = np.hstack(by_feature), np.concatenate(roles)
-        scores: dict[object, _Floats] = dict(zip(plain.names, logs, strict=True))
+        scores: dict[object, Floats] = dict(zip(plain.names, logs, strict=True))
         scores |= {key: weighted_sum(logs, weights) for key, weights in weightings.items()}
         scores["improved"] = np.concatenate(best)
         forged, sides = role == "forged", (role == "training", role == "test")

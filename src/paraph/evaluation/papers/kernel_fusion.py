@@ -9,6 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
+from paraph._support.arrays import Floats, Indices, Mask, Singles
+from paraph._support.processes import spread
+from paraph._support.threads import thread_map
 from paraph.errors import CorpusError, require_whole
 from paraph.evaluation.corpus import Corpus, Failure, Progress, Writer
 from paraph.evaluation.papers.writers import usable_writers
@@ -18,10 +21,6 @@ from paraph.methods.kernel_fusion import KernelFusion
 from paraph.methods.kernel_fusion.fusion import fuse
 from paraph.methods.kernel_fusion.metrics import METRICS, kernel_names, represent, squared_distances
 from paraph.methods.kernel_fusion.radial import Radial
-from paraph.parallel import spread
-from paraph.threads import thread_map
-
-_Indices = NDArray[np.intp]
 
 _PUBLISHED = (0.65, 1.01, 5.58, 7.50, 2.75, 2.50, 0.98, 1.41, 0.36, 0.76, 0.47, 1.01, 1.63, 0.29)
 PAPER_ERROR_PERCENT = dict(zip([*METRICS, "fusion"], _PUBLISHED, strict=True))
@@ -60,8 +59,8 @@ class Split(NamedTuple):
     `training` is [writer, genuine then forged]. Each writer has genuine and forged tests.
     """
 
-    training: _Indices
-    tests: list[tuple[_Indices, _Indices]]
+    training: Indices
+    tests: list[tuple[Indices, Indices]]
 
 
 def reproduce_kernel_fusion(
@@ -96,7 +95,7 @@ def reproduce_kernel_fusion(
     decisions = sum(len(genuine) + len(forged) for genuine, forged in splits[0].tests)
     first_five, *errors = (100 * wrong / decisions for wrong, _ in outcomes)
 
-    def by_name(figures: NDArray[np.float64]) -> dict[str, float]:
+    def by_name(figures: Floats) -> dict[str, float]:
         return dict(zip([*names, "equal", "fusion", "selective"], figures.tolist(), strict=False))
 
     return KernelFusionResult(
@@ -135,10 +134,10 @@ def split(writers: Sequence[Writer], random: np.random.Generator, *, first_five:
 
 def _distances(
     writers: Sequence[Writer],
-    trained_on: _Indices,
+    trained_on: Indices,
     scheduler: str | None,
     progress: Progress | None,
-) -> tuple[list[str], NDArray[np.float32]]:
+) -> tuple[list[str], Singles]:
     """Each pair once for all writers and draws, as [metric, signature, one of `trained_on`]."""
     signatures = [each for writer in writers for each in (*writer.genuine, *writer.forged)]
     channels = shared_channels(signatures)
@@ -159,16 +158,14 @@ def _metric(rows: list[Any], columns: list[Any], name: str) -> list[NDArray[np.f
     return [squared_distances(name, each, columns) for each in (columns, rows)]
 
 
-def _run(
-    squared: NDArray[np.float32], trained_on: _Indices, split: Split
-) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def _run(squared: Singles, trained_on: Indices, split: Split) -> tuple[Floats, Floats]:
     """Summed over writers: the errors of each way of training, and the kernels that fusion kept."""
     method, training = KernelFusion(), split.training.ravel()
     table = squared[:, :, trained_on.searchsorted(training)]
     among = np.ascontiguousarray(table[:, training], np.float64)
     train = partial(fuse, c=method.c)
 
-    def one_writer(claimed: int) -> tuple[list[int], NDArray[np.bool_]]:
+    def one_writer(claimed: int) -> tuple[list[int], Mask]:
         genuine = np.isin(training, split.training[claimed, :_OF_EACH_KIND])
         radial = Radial.fit(among, genuine, has_forgeries=True)
         kernels = radial.kernels(among)

@@ -2,8 +2,8 @@
 
 from paraph.errors import CorpusError, ParaphError
 from paraph.evaluation.corpus import Corpus, Failure, Writer
-from paraph.ink.triviality import require_substance
 from paraph.signature import Trajectory, all_of
+from paraph.verification.guards import require_substance
 
 
 def usable_writers(corpus: Corpus, genuine: int, forged: int) -> tuple[list[Writer], list[Failure]]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 import numpy as np
-from numpy.typing import NDArray
 
+from paraph._support.arrays import Floats
 from paraph.errors import FileError
 from paraph.formats.hints import TIME_UNITS, Hints
 from paraph.formats.inkml.contexts import Context, Contexts, number
@@ -14,7 +14,7 @@ from paraph.formats.inkml.traces import decode
 from paraph.formats.strokes import numbered, pen_angles, require_points, with_lifts
 from paraph.signature import Trajectory
 
-_Channels = dict[str, NDArray[np.float64]]
+_Channels = dict[str, Floats]
 
 NAMES = {"X": "x", "Y": "y", "T": "t", "F": "pressure", "OA": "azimuth", "OE": "altitude"}
 # Clocks of two traces may disagree by this much, and still be one clock.
@@ -88,7 +88,7 @@ def _channels(trace: Element, context: Context, hints: Hints) -> _Channels:
     return part | {"pen_down": down.astype(np.float64)}
 
 
-def _align(times: NDArray[np.float64], offset: float, clock: float) -> float:
+def _align(times: Floats, offset: float, clock: float) -> float:
     """Put times that count from their trace's start on the document's clock, and give the last."""
     if 0 <= times[0] < offset - _JITTER:
         times += offset

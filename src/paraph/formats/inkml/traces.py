@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from paraph._support.arrays import Floats
 from paraph.errors import FileError
 
 _VALUE = re.compile(
@@ -17,7 +17,7 @@ _LONGEST_POINT = 2000
 _ORDERS = {"!": 0, "'": 1, '"': 2}
 
 
-def decode(text: str, regular: int, defaults: Sequence[float]) -> NDArray[np.float64]:
+def decode(text: str, regular: int, defaults: Sequence[float]) -> Floats:
     """As [point, channel]. Channels after the `regular` ones may be left out, and then hold."""
     width = len(defaults)
     value, velocity, acceleration, order = list(defaults), [0.0] * width, [0.0] * width, [0] * width

@@ -9,12 +9,11 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from paraph.compiling import inlined, kernel
+from paraph._support.arrays import Floats, Indices
+from paraph._support.compiling import inlined, kernel
 
-_Floats = NDArray[np.float64]
-Symbols = NDArray[np.intp]
+Symbols = Indices
 
 # Beside a term this much larger on the log scale, a term is lost in rounding.
 _NEGLIGIBLE = 37.0
@@ -23,15 +22,15 @@ _NEGLIGIBLE = 37.0
 class Chain(NamedTuple):
     """Log probabilities: `emissions` is [feature, symbol, state], `durations` [state, d - 1]."""
 
-    emissions: _Floats
-    durations: _Floats
+    emissions: Floats
+    durations: Floats
 
 
 class Counts(NamedTuple):
     """How often each entry of a chain's tables was used."""
 
-    emissions: _Floats
-    durations: _Floats
+    emissions: Floats
+    durations: Floats
 
 
 def even_counts(sequences: Symbols, symbols: int, states: int, longest: int) -> Counts:
@@ -56,7 +55,7 @@ def estimate(counts: Counts, smoothing: float) -> Chain:
 
 
 @kernel
-def log_likelihoods(chain: Chain, sequences: Symbols) -> _Floats:
+def log_likelihoods(chain: Chain, sequences: Symbols) -> Floats:
     """log P(O) for each sequence."""
     found = np.empty(len(sequences))
     for index in range(len(sequences)):
@@ -85,7 +84,7 @@ def expected_counts(chain: Chain, sequences: Symbols) -> Counts:
 
 
 @kernel
-def emitted(chain: Chain, sequence: Symbols) -> _Floats:
+def emitted(chain: Chain, sequence: Symbols) -> Floats:
     """The log probability of each frame in each state."""
     local = np.zeros((len(sequence), len(chain.durations)))
     for t in range(len(sequence)):
@@ -97,7 +96,7 @@ def emitted(chain: Chain, sequence: Symbols) -> _Floats:
 
 
 @kernel
-def forward(local: _Floats, durations: _Floats) -> _Floats:
+def forward(local: Floats, durations: Floats) -> Floats:
     """log P(frames up to t, and this state at t), wherever a whole path passes."""
     states, longest = durations.shape
     alpha = np.full((len(local), states, longest), -np.inf)
@@ -111,7 +110,7 @@ def forward(local: _Floats, durations: _Floats) -> _Floats:
 
 
 @kernel
-def backward(local: _Floats, durations: _Floats) -> _Floats:
+def backward(local: Floats, durations: Floats) -> Floats:
     """log P(frames after t | this state at t), wherever a whole path passes."""
     states, longest = durations.shape
     beta = np.full((len(local), states, longest), -np.inf)
@@ -135,7 +134,7 @@ def _reachable(t: int, frames: int, states: int, longest: int) -> range:
 
 
 @inlined
-def _entry(alpha: _Floats, t: int, state: int) -> float:
+def _entry(alpha: Floats, t: int, state: int) -> float:
     """log P(frames before t, and the state begins at t)."""
     if t == 0 or state == 0:
         return 0.0 if t == state else -np.inf

@@ -5,11 +5,9 @@ step, which is hundreds of times as fast as a general K-means.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from paraph.compiling import kernel
-
-_Floats = NDArray[np.float64]
+from paraph._support.arrays import Floats, Indices
+from paraph._support.compiling import kernel
 
 CLUSTERS = 6
 _MOST_STEPS = 300
@@ -18,7 +16,7 @@ _MOST_STEPS = 300
 class Codebook:
     """The clusters of `values`, which is [signature, frame, feature]."""
 
-    def __init__(self, values: _Floats, names: tuple[str, ...]) -> None:
+    def __init__(self, values: Floats, names: tuple[str, ...]) -> None:
         # Azimuth wraps, so it is measured from its mean, as far from the seam as can be.
         self._azimuth = names.index("azimuth") if "azimuth" in names else None
         if self._azimuth is not None:
@@ -28,11 +26,11 @@ class Codebook:
         rows.sort()
         self.borders = _borders(rows)
 
-    def symbols(self, values: _Floats) -> NDArray[np.intp]:
+    def symbols(self, values: Floats) -> Indices:
         """The cluster of each value."""
         return _symbols(self._unwrapped(values), self.borders)
 
-    def _unwrapped(self, values: _Floats) -> _Floats:
+    def _unwrapped(self, values: Floats) -> Floats:
         values = values.copy()
         if self._azimuth is not None:
             turns = (values[..., self._azimuth] - self._facing) / (2 * np.pi)
@@ -41,7 +39,7 @@ class Codebook:
 
 
 @kernel
-def _borders(rows: _Floats) -> _Floats:
+def _borders(rows: Floats) -> Floats:
     """The midpoints between neighbouring centres, for each row of sorted values."""
     count = rows.shape[1]
     borders = np.empty((len(rows), CLUSTERS - 1))
@@ -71,7 +69,7 @@ def _borders(rows: _Floats) -> _Floats:
 
 
 @kernel
-def _symbols(values: _Floats, borders: _Floats) -> NDArray[np.intp]:
+def _symbols(values: Floats, borders: Floats) -> Indices:
     symbols = np.zeros(values.shape, np.intp)
     for signature in range(values.shape[0]):
         for frame in range(values.shape[1]):

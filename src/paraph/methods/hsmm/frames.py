@@ -3,15 +3,13 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from paraph._support.arrays import Floats
 from paraph.ink.channels import Channels
-from paraph.ink.courses import RATE
 from paraph.ink.filters import DIFFERENCE, VELOCITY, filtered
 from paraph.ink.resampling import Samples
+from paraph.ink.timing import RATE
 from paraph.signature import Trajectory
-
-_Floats = NDArray[np.float64]
 
 FRAMES = 60
 PAPER_FEATURES = ("velocity", "acceleration", "azimuth", "altitude", "pressure")
@@ -22,7 +20,7 @@ ADDED_FEATURES = ("rightward", "upward", "contact")
 class Frames(NamedTuple):
     """`features` has those that the channels allow. Angles are in radians."""
 
-    features: dict[str, _Floats]
+    features: dict[str, Floats]
     seconds: float
 
 
@@ -32,12 +30,12 @@ def to_frames(signature: Trajectory, channels: Channels, *, virtual_strokes: boo
     contact = samples.contact
     covered = slice(None) if virtual_strokes else samples.ink
 
-    def means(signal: _Floats) -> _Floats:
+    def means(signal: Floats) -> Floats:
         sums = np.append(0, signal[covered].cumsum())
         edges = np.linspace(0, len(sums) - 1, FRAMES + 1)
         return np.asarray(np.diff(np.interp(edges, np.arange(len(sums)), sums)) / edges[1])
 
-    def unit(signal: _Floats) -> float:
+    def unit(signal: Floats) -> float:
         return 1.0 if channels.device else float(np.abs(signal).mean()) or 1.0
 
     vx, vy = (filtered(axis - axis[0], VELOCITY) for axis in (samples.x, samples.y))

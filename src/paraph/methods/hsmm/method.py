@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from paraph._support.arrays import Floats
 from paraph.ink.channels import Channels, shared_channels
 from paraph.methods.adaptive import AdaptiveTemplate
 from paraph.methods.hsmm.clusters import CLUSTERS
@@ -92,5 +92,5 @@ class HsmmTemplate(AdaptiveTemplate[_Fitted]):
 
     def _score(
         self, model: _Fitted, signatures: Sequence[Trajectory], channels: Channels
-    ) -> NDArray[np.float64]:
+    ) -> Floats:
         return model.model.scores(self._setting.observe(signatures, channels)) - model.baseline

@@ -6,8 +6,8 @@ from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from paraph._support.arrays import Floats, Indices
 from paraph.errors import ArgumentError, require_whole
 from paraph.ink.channels import Channels
 from paraph.methods.hsmm.chain import (
@@ -22,8 +22,6 @@ from paraph.methods.hsmm.clusters import CLUSTERS, Codebook
 from paraph.methods.hsmm.frames import ADDED_FEATURES, FRAMES, PAPER_FEATURES, to_frames
 from paraph.signature import Trajectory
 
-_Floats = NDArray[np.float64]
-
 # The log of the total time follows a t distribution, at least this wide.
 _LEAST_TIME_SPREAD = 0.05
 _TIME_FREEDOM = 4
@@ -33,10 +31,10 @@ class Observations(NamedTuple):
     """`values` is [signature, frame, feature]."""
 
     names: tuple[str, ...]
-    values: _Floats
-    log_seconds: _Floats
+    values: Floats
+    log_seconds: Floats
 
-    def take(self, rows: NDArray[np.intp]) -> "Observations":
+    def take(self, rows: Indices) -> "Observations":
         return Observations(self.names, self.values[rows], self.log_seconds[rows])
 
 
@@ -92,12 +90,12 @@ class SignerModel:
         self._usual_time = references.log_seconds.mean()
         self._time_variance = references.log_seconds.var() + _LEAST_TIME_SPREAD**2
 
-    def chain_scores(self, observed: Observations) -> _Floats:
+    def chain_scores(self, observed: Observations) -> Floats:
         """log P(O) as [chain, signature]."""
         groups = zip(self._chains, self._symbols(observed), strict=True)
         return np.array([log_likelihoods(chain, symbols) for chain, symbols in groups])
 
-    def scores(self, observed: Observations) -> _Floats:
+    def scores(self, observed: Observations) -> Floats:
         """The log probability for each frame and feature, less the cost of an unusual time."""
         by_chain, weights = self.chain_scores(observed), self._setting.weights
         if weights:
@@ -124,7 +122,7 @@ class SignerModel:
         return estimate(counts, setting.smoothing)
 
 
-def weighted_sum(log_probabilities: _Floats, weights: Sequence[float]) -> _Floats:
+def weighted_sum(log_probabilities: Floats, weights: Sequence[float]) -> Floats:
     """The log of the paper's overall probability, from [feature, signature]."""
     shares = np.divide(weights, sum(weights))
     used = shares > 0

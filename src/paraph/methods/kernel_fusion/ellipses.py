@@ -7,14 +7,14 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from paraph.compiling import inlined, kernel
+from paraph._support.arrays import Floats
+from paraph._support.compiling import inlined, kernel
 from paraph.errors import ArgumentError
 
 # [node, field]. Node n has the children 2n + 1 and 2n + 2, and an absent node is all 0.
-Tree = NDArray[np.float64]
-_Floats = NDArray[np.float64]
+Tree = Floats
 
 CENTRE, MAJOR, MINOR, BRIGHTNESS, IS_END = 0, 2, 4, 6, 7
 DEPTH = 5
@@ -54,7 +54,7 @@ def ellipse_tree(image: ArrayLike) -> Tree:
     return tree
 
 
-def tree_distances(a: Sequence[Tree], b: Sequence[Tree]) -> _Floats:
+def tree_distances(a: Sequence[Tree], b: Sequence[Tree]) -> Floats:
     """Metric (3) between each tree of `a` and each of `b`."""
     shape = (_NODES, IS_END + 1)
     if any(np.shape(tree) != shape for tree in (*a, *b)):
@@ -63,7 +63,7 @@ def tree_distances(a: Sequence[Tree], b: Sequence[Tree]) -> _Floats:
 
 
 @kernel
-def _grow(x: _Floats, y: _Floats, mass: _Floats) -> Tree:
+def _grow(x: Floats, y: Floats, mass: Floats) -> Tree:
     tree = np.zeros((_NODES, IS_END + 1))
     owner = np.zeros(len(x), np.intp)
     for node in range(_NODES):
@@ -97,12 +97,12 @@ def _grow(x: _Floats, y: _Floats, mass: _Floats) -> Tree:
 
 
 @inlined
-def _skewness(along: _Floats, weights: _Floats, deviation: float) -> float:
+def _skewness(along: Floats, weights: Floats, deviation: float) -> float:
     return float((weights * along**3).sum() / deviation**3)
 
 
 @kernel
-def _distances(a: _Floats, b: _Floats) -> _Floats:
+def _distances(a: Floats, b: Floats) -> Floats:
     distances = np.zeros((len(a), len(b)))
     for i in range(len(a)):
         for j in range(len(b)):
@@ -115,7 +115,7 @@ def _distances(a: _Floats, b: _Floats) -> _Floats:
 
 
 @inlined
-def _dissimilarity(p: _Floats, q: _Floats) -> float:
+def _dissimilarity(p: Floats, q: Floats) -> float:
     total = _length(p[CENTRE] - q[CENTRE], p[CENTRE + 1] - q[CENTRE + 1])
     for axis in (MAJOR, MINOR):
         both = _length(p[axis], p[axis + 1]) + _length(q[axis], q[axis + 1])

@@ -7,9 +7,9 @@ a gamma prior on 1/r with its mode at 1. At s = 1 it vanishes, and at s = 0 it h
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-_Floats = NDArray[np.float64]
+from paraph._support.arrays import Floats, Indices, Mask
 
 # (8) falls without bound as a weight nears 0.
 _LEAST_WEIGHT = 1e-6
@@ -27,22 +27,22 @@ class Fused:
     `criteria` has the criterion's value after each step.
     """
 
-    weights: _Floats
-    support: NDArray[np.intp]
-    coefficients: _Floats
+    weights: Floats
+    support: Indices
+    coefficients: Floats
     intercept: float
     criteria: tuple[float, ...]
 
     @property
-    def kept(self) -> NDArray[np.intp]:
+    def kept(self) -> Indices:
         return np.flatnonzero(self.weights)
 
-    def decide(self, kernels: _Floats) -> _Floats:
+    def decide(self, kernels: Floats) -> Floats:
         """Above 0 is genuine. `kernels` is [kept kernel, query, member of the support]."""
         return self.weights[self.kept] @ (kernels @ self.coefficients) + self.intercept
 
 
-def fuse(kernels: _Floats, genuine: NDArray[np.bool_], *, c: float, selectivity: float) -> Fused:
+def fuse(kernels: Floats, genuine: Mask, *, c: float, selectivity: float) -> Fused:
     """Train on `kernels`, as [kernel, signature, signature]. One kernel at selectivity 0 is (6)."""
     labels = np.where(genuine, 1.0, -1.0)
     pull = 1 / selectivity - 1 if selectivity else 0.0
@@ -66,7 +66,7 @@ def fuse(kernels: _Floats, genuine: NDArray[np.bool_], *, c: float, selectivity:
     return Fused(weights, support, coefficients[support], intercept, tuple(criteria))
 
 
-def _solve(gram: ArrayLike, labels: _Floats, c: float) -> tuple[_Floats, float]:
+def _solve(gram: ArrayLike, labels: Floats, c: float) -> tuple[Floats, float]:
     from sklearn.svm import SVC  # slow to import, and only training needs it
 
     machine = SVC(kernel="precomputed", C=c / 2, tol=_SOLVER_TOLERANCE, max_iter=_MOST_SOLVER_STEPS)

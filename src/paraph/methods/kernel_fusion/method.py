@@ -6,11 +6,10 @@ from numbers import Real
 from typing import ClassVar, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from paraph._support.arrays import Floats
 from paraph.errors import ArgumentError, EnrolmentError
 from paraph.ink.channels import Channels, shared_channels
-from paraph.ink.triviality import require_substance
 from paraph.limits import MAX_COUNTEREXAMPLES
 from paraph.methods.adaptive import AdaptiveTemplate
 from paraph.methods.kernel_fusion.fusion import Fused, fuse
@@ -22,6 +21,7 @@ from paraph.methods.kernel_fusion.metrics import (
 )
 from paraph.methods.kernel_fusion.radial import Radial
 from paraph.signature import Trajectory
+from paraph.verification.guards import require_substance
 
 
 @dataclass(frozen=True)
@@ -53,9 +53,9 @@ class KernelFusion:
         if not 1 <= len(forgeries) + len(others) <= MAX_COUNTEREXAMPLES:
             raise EnrolmentError(
                 f"kernel-fusion trains against 1 to {MAX_COUNTEREXAMPLES:,} signatures that the "
-                f"signer did not write, and got {len(forgeries) + len(others):,}; give forgeries "
-                "of this signer (`forgeries`, --forgery) or other people's signatures (`others`, "
-                "--other)"
+                f"signer did not write, either forgeries or other people's, "
+                f"and got {len(forgeries) + len(others):,}; give "
+                "`forgeries` or `others`"
             )
         require_substance(forgeries, "forgery")
         require_substance(others, "other signature")
@@ -114,7 +114,7 @@ class KernelFusionTemplate(AdaptiveTemplate[_Machine]):
 
     def _score(
         self, model: _Machine, signatures: Sequence[Trajectory], channels: Channels
-    ) -> NDArray[np.float64]:
+    ) -> Floats:
         queries = [represent(signature, channels) for signature in signatures]
         squared = [squared_distances(name, queries, model.support) for name in model.names]
         return model.fused.decide(model.radial.kernels(np.array(squared)))

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from paraph._support.arrays import Floats
 from paraph.dtw import cdist
 from paraph.ink.channels import Channels
 from paraph.ink.filters import DIFFERENCE, SMOOTHING, VELOCITY, filtered, gaussian
@@ -14,8 +14,6 @@ from paraph.ink.rendering import render
 from paraph.ink.resampling import Samples
 from paraph.methods.kernel_fusion.ellipses import Tree, ellipse_tree, tree_distances
 from paraph.signature import Trajectory
-
-_Floats = NDArray[np.float64]
 
 
 class Metric(NamedTuple):
@@ -46,7 +44,7 @@ _DRIFT = 0.85 * gaussian(12)
 
 
 class Representation(NamedTuple):
-    parts: dict[str, _Floats]
+    parts: dict[str, Floats]
     tree: Tree
 
 
@@ -88,14 +86,14 @@ def represent(signature: Trajectory, channels: Channels) -> Representation:
 
 def squared_distances(
     name: str, a: Sequence[Representation], b: Sequence[Representation]
-) -> _Floats:
+) -> Floats:
     """Under one kernel's metric, as [len(a), len(b)]. Given one list twice, pairs count once."""
     parts, penalty = METRICS[name]
     if not parts:
         return tree_distances([each.tree for each in a], [each.tree for each in b]) ** 2
     gain = _LONE_PART_GAIN if len(parts) == 1 else 1.0
 
-    def signals(group: Sequence[Representation]) -> list[_Floats]:
+    def signals(group: Sequence[Representation]) -> list[Floats]:
         return [gain * np.hstack([each.parts[part] for part in parts]) for each in group]
 
     rows = signals(a)

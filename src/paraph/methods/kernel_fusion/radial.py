@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-_Floats = NDArray[np.float64]
+from paraph._support.arrays import Floats, Indices, Mask
 
 _GAMMA = 0.25
 _NEAREST_FORGERIES = 5
@@ -19,20 +18,20 @@ _LEAST_VARIANCE = _LEAST_HEIGHT = 0.02
 class Radial(NamedTuple):
     """For each metric, the unit of its squared distances and its kernel's value at distance 0."""
 
-    units: _Floats
-    heights: _Floats
+    units: Floats
+    heights: Floats
 
     @staticmethod
-    def fit(squared: _Floats, genuine: NDArray[np.bool_], *, has_forgeries: bool) -> "Radial":
+    def fit(squared: Floats, genuine: Mask, *, has_forgeries: bool) -> "Radial":
         """`squared` is [metric, signature, signature]."""
         scales = [_scale(rows, genuine, has_forgeries) for rows in squared[:, genuine]]
         reaches, heights = np.transpose(scales)
         return Radial(_GAMMA * np.where(reaches > 0, reaches, 1), heights / heights.mean())
 
-    def only(self, metrics: NDArray[np.intp]) -> "Radial":
+    def only(self, metrics: Indices) -> "Radial":
         return Radial(self.units[metrics], self.heights[metrics])
 
-    def kernels(self, squared: _Floats) -> _Floats:
+    def kernels(self, squared: Floats) -> Floats:
         """`squared` has one table of squared distances for each metric."""
         values = squared * (-_GAMMA / self.units[:, None, None])
         np.exp(values, out=values)
@@ -40,7 +39,7 @@ class Radial(NamedTuple):
         return values
 
 
-def _scale(rows: _Floats, genuine: NDArray[np.bool_], has_forgeries: bool) -> tuple[float, float]:
+def _scale(rows: Floats, genuine: Mask, has_forgeries: bool) -> tuple[float, float]:
     """The squared distance at which the kernel falls to 1/e of its height, and that height.
 
     `rows` has the squared distance from each reference to each signature.

@@ -22,7 +22,8 @@ async function call(method, path, files = {}) {
     body: Object.keys(files).length ? body : undefined,
   });
   const content = await reply.json().catch(() => ({}));
-  if (!reply.ok) throw new Refusal(reply.status, content.detail ?? reply.statusText);
+  // A last clause that ends in a query parameter is a remedy which this page does not have.
+  if (!reply.ok) throw new Refusal(reply.status, content.detail?.replace(/; [^;]*`$/, "") ?? reply.statusText);
   return content;
 }
 
@@ -101,8 +102,8 @@ async function verify(files) {
     if (!error.message.includes("can explain")) throw error;
     return send("");
   });
-  $("outcome").textContent = verdict.accepted ? "Accepted" : "Rejected";
-  $("outcome").classList.toggle("accepted", verdict.accepted);
+  $("outcome").textContent = { accepted: "Accepted", review: "Needs review", rejected: "Rejected" }[verdict.outcome];
+  $("outcome").className = verdict.outcome;
   $("reason").textContent = `Score ${verdict.score.toFixed(2)}: ${verdict.reason}.`;
   $("why").innerHTML = verdict.explanation?.html ?? ""; // the service's own markup, with no user's text
   $("result").hidden = false;

@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing of signatures: files, arrays, caches, compiling and parallel work."""

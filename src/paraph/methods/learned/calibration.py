@@ -1,0 +1,108 @@
+"""Turns evidence into a log10 likelihood ratio, for any number of references."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from paraph._support.arrays import Floats
+from paraph.errors import ArgumentError
+from paraph.methods.learned.model_file import ModelFile
+
+
+class Scorer(NamedTuple):
+    """One signer's scoring rule for one set of channels."""
+
+    weights: Floats
+    bias: float
+    bound: float
+
+    def score(self, evidence: Floats) -> float:
+        return float(bounded(self._raw(evidence), self.bound))
+
+    def contributions(
+        self, evidence: Floats, typical: Floats, aspects: Sequence[str | None]
+    ) -> tuple[float, dict[str, float]]:
+        """The score of `typical` evidence, and what each aspect adds on the way to this one's."""
+        typical = np.where([aspect is None for aspect in aspects], evidence, typical)
+        start, way = self.score(typical), float(self._raw(evidence) - self._raw(typical))
+        # The bound shrinks every part alike, by its mean slope over the way.
+        slope = (self.score(evidence) - start) / way if way else 1 - (start / self.bound) ** 2
+        added: dict[str, float] = defaultdict(float)
+        for aspect, part in zip(aspects, (evidence - typical) * self.weights, strict=True):
+            if aspect is not None:
+                added[aspect] += float(part) * slope
+        return start, dict(added)
+
+    def _raw(self, evidence: Floats) -> Floats:
+        return np.asarray((evidence * self.weights).sum() + self.bias)
+
+
+def bounded(raw: Floats, bound: float) -> Floats:
+    """Claims no more than the training data can support, and keeps the order of scores."""
+    return np.asarray(bound * np.tanh(raw / bound), np.float64)
+
+
+class Calibration(NamedTuple):
+    """Tables by [case, count], where a case is what can be compared. Scores precede the `bound`.
+
+    `weights` has one for each term and then the bias. `handicaps` is by [the references' case,
+    the shared case, count]. `thresholds` has the score that each of the `rates` of forgeries reach.
+    `counts` are the numbers of references that have an entry, and `trust` says for each how far a
+    signer's own variation sets the scale for them. `threshold` and `reject_below` are the defaults.
+    """
+
+    weights: Floats
+    handicaps: Floats
+    thresholds: Floats
+    bound: float
+    counts: Floats
+    trust: Floats
+    rates: Floats
+    threshold: float
+    reject_below: float
+
+    @staticmethod
+    def read(file: ModelFile, cases: int, terms: Sequence[str]) -> "Calibration":
+        """The weights are put in the order of `terms`. One that the file lacks has none."""
+        counts, rates, named = file.rising("counts"), file.rising("rates"), file.words("terms")
+        table = file.numbers("weights", (cases, len(counts), len(named) + 1))
+        weights = np.zeros((cases, len(counts), len(terms) + 1))
+        weights[:, :, [*file.places("terms", terms), -1]] = table
+        return Calibration(
+            weights,
+            file.numbers("handicaps", (cases, cases, len(counts))),
+            file.numbers("thresholds", (cases, len(counts), len(rates))),
+            file.positive("bound"),
+            counts,
+            file.numbers("trust", counts.shape),
+            rates,
+            file.numbers("threshold"),
+            file.numbers("reject_below"),
+        )
+
+    def scorer(self, offered: int, shared: int, count: int, baseline: Floats) -> Scorer:
+        """`offered` is the references' case, and `baseline` their evidence against each other."""
+        mix, table = self._mix(count), self.weights[shared]
+        weights, biases = table[:, :-1], table[:, -1]
+        biases = biases - (weights @ baseline) * self.trust - self.handicaps[offered, shared]
+        return Scorer(mix @ weights, float(mix @ biases), self.bound)
+
+    def threshold_for(self, case: int, count: int, false_accept_rate: float) -> float:
+        least, most = max(self.rates[0], 10**-self.bound), self.rates[-1]
+        if not least <= false_accept_rate <= most:
+            raise ArgumentError(
+                f"the training data support a false accept rate from {least:.2g} to {most:g}, "
+                f"as a fraction, not {false_accept_rate!r}"
+            )
+        reached = self._mix(count) @ self.thresholds[case]
+        raw = np.interp([math.log(false_accept_rate)], np.log(self.rates), reached)
+        return float(bounded(raw, self.bound)[0])
+
+    def _mix(self, count: int) -> Floats:
+        """The share of each of the `counts` in serving this count."""
+        columns = np.arange(len(self.counts))
+        place = np.interp(math.log(count), np.log(self.counts), columns)
+        return np.asarray(np.maximum(1 - np.abs(columns - place), 0), np.float64)

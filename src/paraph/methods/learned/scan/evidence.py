@@ -1,0 +1,187 @@
+"""The evidence on a shape: how it differs from the references, and how they do from each other."""
+
+import cmath
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from paraph._support.arrays import Floats, Indices, Mask, Points, Singles
+from paraph._support.dense import dense
+from paraph.methods.learned.matcher import Evidence
+from paraph.methods.learned.scan.matching import Pairing, Target, pair_up, warp_basis
+from paraph.methods.learned.scan.patches import OUTPUTS, Projection
+from paraph.methods.learned.scan.settings import Settings
+from paraph.scans.fingerprints import overlies
+from paraph.scans.skeleton import ShapeFeatures, Skeleton, best_turn, shape_features, turned
+from paraph.signature import Scan, Signature
+
+Number = TypeVar("Number", bound=np.inexact)
+
+# More always speaks for a forgery.
+TERMS = ("strokes", "missing ink", "ink weight", "foreign shape")
+_MOST_COMPARED = 16
+
+
+class Case(IntEnum):
+    """What is compared: ink that varies in weight, shape alone, or a scan with a pen's drawing."""
+
+    SHADED, PLAIN, CROSSED = range(3)
+
+
+class Shape(NamedTuple):
+    """A skeleton turned to face as the references do, with its key points described."""
+
+    skeleton: Skeleton
+    series: Points
+    keys: Indices
+    target: Target
+    shading: Floats | None
+
+
+class Comparison(NamedTuple):
+    """How each key point of a query differs from a blend of the references that match best there.
+
+    `strokes` has differences of descriptions. `shading` is None unless all of them have it.
+    `pairings` is by the numbers of the references that were compared.
+    """
+
+    strokes: Singles
+    shading: Floats | None
+    pairings: dict[int, Pairing]
+    query: Shape
+
+    @property
+    def nearest(self) -> int:
+        distances = self.distances
+        return min(distances, key=distances.__getitem__)
+
+    @property
+    def distances(self) -> dict[int, float]:
+        pairings = self.pairings.items()
+        return {n: float(each.distance.mean() + each.missing.mean()) / 2 for n, each in pairings}
+
+
+class Shapes:
+    """`baseline` is the references' typical evidence, each against the rest, or 0 for a lone one.
+
+    `distances` is between each two of them, and infinite where they were not compared.
+    """
+
+    def __init__(
+        self, projection: Projection, settings: Settings, signatures: Sequence[Signature]
+    ) -> None:
+        self.settings = settings
+        self._projection, self._kinds = projection, {each.kind for each in signatures}
+        features = list(map(shape_features, signatures))
+        series = [each.harmonics for each in features]
+        self._facing = np.mean(series, axis=0)
+        for _ in range(2):
+            self._facing = np.mean([turned(each, self._turn(each)) for each in series], axis=0)
+        self.shapes = list(map(self._shape, features))
+        self.are_scans = self._kinds == {Scan.kind}
+        shaded = self.are_scans and all(each.shading is not None for each in features)
+        self.offered = Case.SHADED if shaded else Case.PLAIN
+
+        count = len(signatures)
+        self.baseline, self.distances = np.zeros(len(TERMS)), np.full((count, count), np.inf)
+        self._metric = np.eye(OUTPUTS, dtype=np.float32)
+        # Enough of each reference's best match to tell later whether it is a copy.
+        self._nearest: list[tuple[int, Pairing]] = []
+        if count > 1:
+            held_out = [self._compare(shape, number) for number, shape in enumerate(self.shapes)]
+            for row, comparison in zip(self.distances, held_out, strict=True):
+                row[list(comparison.distances)] = list(comparison.distances.values())
+            self._nearest = [(each.nearest, each.pairings[each.nearest]) for each in held_out]
+            self._metric = _own_metric(held_out[:_MOST_COMPARED], settings.shrinkage)
+            # One reference with half its ink lost must not loosen the test for all.
+            self.baseline[:-1] = np.median([self.values(each)[:-1] for each in held_out], axis=0)
+
+    def case(self, query: Signature) -> Case:
+        if self._kinds != {query.kind}:
+            return Case.CROSSED
+        return Case.PLAIN if shape_features(query).shading is None else self.offered
+
+    def compare(self, query: Signature) -> Comparison:
+        return self._compare(self._shape(shape_features(query)))
+
+    def evidence(self, query: Signature, comparison: Comparison | None = None) -> Evidence:
+        values = self.values(comparison or self.compare(query))
+        return Evidence(values, self.baseline, self.case(query))
+
+    def _shape(self, features: ShapeFeatures) -> Shape:
+        angle, keys = self._turn(features.harmonics), features.keys
+        skeleton = features.skeleton.mapped(cmath.rect(1, angle))
+        target = Target(skeleton.places[keys], self._projection.describe(skeleton, keys))
+        return Shape(skeleton, turned(features.harmonics, angle), keys, target, features.shading)
+
+    def _compare(self, query: Shape, skip: int = -1) -> Comparison:
+        numbers = [number for number in range(len(self.shapes)) if number != skip]
+        if len(numbers) > _MOST_COMPARED:
+            numbers.sort(key=lambda n: -np.vdot(query.series, self.shapes[n].series).real)
+        places, described = query.target.places, query.target.described
+        basis = warp_basis(places)
+        pairings, strokes, shades = {}, [], []
+        for number in numbers[:_MOST_COMPARED]:
+            *_, target, shade = self.shapes[number]
+            pairing = pairings[number] = pair_up(
+                places, described, basis, target, self.settings.tightness
+            )
+            strokes.append(target.described[pairing.partner] - described)
+            if self.offered is Case.SHADED and shade is not None and query.shading is not None:
+                shades.append(shade[pairing.partner] - query.shading)
+        distances = np.array([each.distance for each in pairings.values()])
+        shares = np.exp(self.settings.sharpness * (distances.min(axis=0) - distances))
+        shading = _blend(shades, shares) if shades else None
+        return Comparison(_blend(strokes, shares), shading, pairings, query)
+
+    def repeats(self) -> Mask:
+        """Whether each reference is another picture of each other one."""
+        copies = np.zeros((len(self.shapes),) * 2, np.bool_)
+        for row, shape, (number, pairing) in zip(copies, self.shapes, self._nearest, strict=False):
+            row[number] = self.is_copy(shape, number, pairing)
+        return copies
+
+    def is_copy(self, query: Shape, number: int, pairing: Pairing) -> bool:
+        """Whether the query is another picture of this reference."""
+        original, (partner, distance, *_) = self.shapes[number], pairing
+        # The surest pairs lay one on the other, whatever else the picture holds.
+        sure = distance <= np.median(distance)
+        places = query.target.places[sure]
+        basis = np.column_stack([np.ones(len(places)), places.real, places.imag])
+        change = np.linalg.lstsq(basis, original.target.places[partner[sure]] - places, rcond=None)
+        return overlies(query.skeleton.moved(*change[0]), original.skeleton)
+
+    def departures(self, differences: Singles) -> Singles:
+        """The size of each, where the ways in which the signer varies count for less."""
+        scaled = dense(differences, self._metric, np.zeros(OUTPUTS, np.float32), -np.inf)
+        return np.asarray(np.sqrt(np.vecdot(scaled, scaled)))
+
+    def values(self, comparison: Comparison) -> Floats:
+        """A value for each of `TERMS`. Without shading, that term means nothing."""
+        missing = np.sort([each.missing.mean() for each in comparison.pairings.values()])
+        traits = [
+            self.departures(comparison.strokes).mean(),
+            missing[: (len(missing) + 1) // 2].mean(),
+            1.0 if comparison.shading is None else np.abs(comparison.shading).mean(),
+            min(comparison.distances.values()) / self.settings.foreign_distance,
+        ]
+        return np.asarray(np.log(np.maximum(traits, self.settings.floors)))
+
+    def _turn(self, series: Points) -> float:
+        return best_turn(series, self._facing, self.settings.reluctance_to_turn)[0]
+
+
+def _blend(values: Sequence[NDArray[Number]], shares: Singles) -> NDArray[Number]:
+    return np.asarray(np.einsum("rn,rn...->n...", shares / shares.sum(axis=0), values))
+
+
+def _own_metric(held_out: Sequence[Comparison], shrinkage: float) -> Singles:
+    """Whitens the references' differences from each other, part of the way."""
+    rows = np.concatenate([each.strokes for each in held_out])
+    scatter = dense(rows.T.copy(), rows, np.zeros(OUTPUTS, np.float32), -np.inf)
+    variances, axes = np.linalg.eigh(scatter + np.float32(1e-6) * np.eye(OUTPUTS, dtype=np.float32))
+    shrunk = (variances / variances.mean() + shrinkage) / (1 + shrinkage)
+    return np.ascontiguousarray(axes / np.sqrt(shrunk), np.float32)

@@ -1,0 +1,1 @@
+"""Synthetic signers, and what devices and scanners do to signatures."""

@@ -1,0 +1,37 @@
+"""What stops a signature before it is scored, under every method."""
+
+from collections.abc import Iterable
+
+from paraph import scans
+from paraph._support.caching import per_signature
+from paraph.errors import EnrolmentError
+from paraph.ink.triviality import triviality
+from paraph.signature import Scan, Signature
+from paraph.verification.verdict import Ruling
+
+COPY = Ruling("rejected", "copy", "the signature is a copy of a reference")
+REPLAY = Ruling("rejected", "replay", "the signature is a replay of one that was accepted before")
+NO_REFERENCES = Ruling(
+    "review", "no_references", "the model can read none of the signer's references; enrol again"
+)
+
+
+@per_signature
+def objection(signature: Signature) -> Ruling | None:
+    """Why no method can score this signature, if none can."""
+    if isinstance(signature, Scan):
+        if flaw := scans.flaws.flaw(signature):
+            return Ruling("review", "poor_image", flaw)
+        mark = scans.flaws.triviality(signature)
+    else:
+        mark = triviality(signature)
+    if mark is None:
+        return None
+    return Ruling("rejected", "too_simple", f"{mark} is too simple to be a signature")
+
+
+def require_substance(signatures: Iterable[Signature], role: str) -> None:
+    """Refuse to enrol what cannot be scored. One from no file is named by its `role` and number."""
+    for number, signature in enumerate(signatures, 1):
+        if found := objection(signature):
+            raise EnrolmentError(found.reason, source=signature.source or f"{role} {number}")

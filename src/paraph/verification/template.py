@@ -1,0 +1,146 @@
+"""What every method meets, so that the library, the commands and the evaluation treat all alike."""
+
+import copy
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, Protocol, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from paraph._support.arrays import Floats
+from paraph.errors import ArgumentError, SignatureError
+from paraph.signature import Scan, Signature
+from paraph.verification.explanation import Explanation
+from paraph.verification.guards import objection
+from paraph.verification.inputs import as_signature, signature_list
+from paraph.verification.policy import Cutoffs, Policy, decide
+from paraph.verification.verdict import Ruling, Verdict
+
+
+class Assessment(NamedTuple):
+    """What matching found, before a policy decides: a score, or a guard's ruling in its place."""
+
+    finding: float | Ruling
+    channels: tuple[str, ...] = ()
+
+
+class Template(ABC):
+    """One signer, as a method sees them. A method supplies `threshold` and `match`."""
+
+    threshold: float
+    # Scores from here up to the threshold go to review. By default none do.
+    reject_below: float = math.inf
+    # What a signature scores that is not judged. It is finite, so that JSON can hold it.
+    lowest_score: float = -1e9
+    # A picture is easier to come by than a movement, so it cannot stand in for one.
+    takes_scans: bool = False
+    _own_cutoffs: Cutoffs | None = None
+
+    @abstractmethod
+    def match(self, signatures: Sequence[Any]) -> ArrayLike:
+        """One score for each signature. There is at least one, and none is a trivial mark."""
+
+    def channels(self, signature: Any) -> tuple[str, ...]:
+        """What `match` compares of this signature."""
+        return ()
+
+    def threshold_for(self, false_accept_rate: float) -> float:
+        """The threshold that about this fraction of skilled forgeries reach."""
+        raise ArgumentError("only the method `default` can aim at a false accept rate")
+
+    def verify(self, signature: Signature) -> Verdict:
+        """Judge whether the signer wrote this signature."""
+        signature = as_signature(signature, "the query")
+        (verdict,) = self.verdicts([signature])
+        if verdict.code == "poor_image":
+            raise SignatureError(verdict.reason, source=signature.source)
+        return verdict
+
+    def verdicts(self, signatures: Iterable[Signature]) -> list[Verdict]:
+        """One for each signature. An image that cannot be judged gets one too, not an error."""
+        queries = signature_list(signatures, "signatures")
+        for query in queries:
+            self._require_kind(query)
+        stopped = list(map(objection, queries))
+        fit = [query for query, ruling in zip(queries, stopped, strict=True) if not ruling]
+        assessed = iter(self._assess(fit) if fit else ())
+        return [self._decide(Assessment(each) if each else next(assessed)) for each in stopped]
+
+    def scores(self, signatures: Iterable[Signature]) -> Floats:
+        """One score for each signature; higher means more genuine."""
+        return np.array([verdict.score for verdict in self.verdicts(signatures)], np.float64)
+
+    def explain(self, signature: Signature) -> Explanation:
+        """The verdict, with what led to it. Only the default method can tell."""
+        signature = as_signature(signature, "the query")
+        verdict = self.verify(signature)
+        return self._explain(signature, verdict) if verdict.judged else Explanation(verdict)
+
+    def under(self, policy: Policy, *, takes_scans: bool = False) -> Self:
+        """A template that shares this one's references, and decides by the policy."""
+        own, changed = self._own_cutoffs or self._cutoffs, copy.copy(self)
+        changed._own_cutoffs, changed.takes_scans = own, takes_scans or self.takes_scans
+        threshold, changed.reject_below = policy.cutoffs(own, self.threshold_for)
+        if threshold != self.threshold:  # a subclass may have it as a property
+            changed.threshold = threshold
+        return changed
+
+    @property
+    def compares_shapes(self) -> bool:
+        """Whether a pen signature counts only as the picture that it leaves."""
+        return self.takes_scans
+
+    @property
+    def _cutoffs(self) -> Cutoffs:
+        return Cutoffs(float(self.threshold), self.reject_below)
+
+    def _assess(self, signatures: Sequence[Any]) -> list[Assessment]:
+        scores = np.asarray(self.match(signatures), np.float64)
+        if scores.shape != (len(signatures),) or not (scores < np.inf).all():
+            raise ArgumentError(
+                f"{type(self).__name__}.match must give one number for each signature, "
+                "and neither NaN nor infinity"
+            )
+        floored = np.maximum(scores, self.lowest_score).tolist()
+        return list(map(Assessment, floored, map(self.channels, signatures)))
+
+    def _decide(self, assessment: Assessment) -> Verdict:
+        (finding, channels), cutoffs = assessment, self._cutoffs
+        if isinstance(finding, Ruling):
+            return Verdict(*finding, float(self.lowest_score), cutoffs.threshold, channels)
+        ruling = decide(finding, cutoffs, self._own_cutoffs or cutoffs)
+        return Verdict(*ruling, finding, cutoffs.threshold, channels)
+
+    def _explain(self, signature: Any, verdict: Verdict) -> Explanation:
+        raise ArgumentError("only the method `default` can explain its score")
+
+    def _require_kind(self, signature: Signature) -> None:
+        if isinstance(signature, Scan) and not self.takes_scans:
+            raise ArgumentError(
+                "a scan is refused against pen references, as a picture is easier to come by than "
+                "a movement; to compare shape alone, give `shape_only`",
+                source=signature.source,
+            )
+
+
+class Method(Protocol):
+    """A way of verifying signatures.
+
+    It may also have `fitted_on`, the names of the corpora that shaped its weights or settings,
+    `calibrated`, true if its scores are log10 likelihood ratios, `pen_only`, and `version`, which
+    tells its weights and settings from any others.
+    """
+
+    @property
+    def name(self) -> str: ...
+
+    def enroll(
+        self,
+        references: Sequence[Any],
+        *,
+        forgeries: Sequence[Any],
+        others: Sequence[Any],
+    ) -> Template:
+        """Build a template, or raise `EnrolmentError`."""

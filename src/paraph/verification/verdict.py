@@ -1,0 +1,43 @@
+"""The answer on one signature."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, get_args
+
+Outcome = Literal["accepted", "review", "rejected"]
+OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
+
+_ScoredCode = Literal["match", "inconclusive", "mismatch", "above_threshold", "below_threshold"]
+Code = Literal[_ScoredCode, "copy", "replay", "too_simple", "poor_image", "no_references"]
+
+
+class Ruling(NamedTuple):
+    """An outcome with its cause, as a stable word and as a sentence."""
+
+    outcome: Outcome
+    code: Code
+    reason: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Whether a signature is accepted, is rejected, or needs a second try or a person's review.
+
+    `code` is a stable word for the `reason`. `channels` names what was compared, if the method
+    tells.
+    """
+
+    accepted: bool = field(init=False)
+    outcome: Outcome
+    code: Code
+    reason: str
+    score: float
+    threshold: float
+    channels: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        vars(self)["accepted"] = self.outcome == "accepted"
+
+    @property
+    def judged(self) -> bool:
+        """False if a guard gave the outcome, so that the score says nothing."""
+        return self.code in get_args(_ScoredCode)

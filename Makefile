@@ -27,6 +27,7 @@ accuracy: setup
 	$(BIN)/python benchmarks/accuracy.py
 	$(BIN)/python benchmarks/ablation.py
 	$(BIN)/python benchmarks/scan_accuracy.py
+	$(BIN)/python benchmarks/review_band.py
 
 $(VENV)/core.stamp: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)

@@ -27,8 +27,7 @@ def headings(*cells: str) -> None:
 
 
 def rate_headings() -> None:
-    rates = ("Global EER", "Per-writer EER", "FAR", "FRR", "Rejected", "Review")
-    rates += ("Cllr", "Random FAR", "Refused")
+    rates = ("Global EER", "Per-writer EER", "FAR", "FRR", "Cllr", "Random FAR", "Refused")
     headings("Corpus", "Protocol", *rates)
 
 
@@ -39,8 +38,6 @@ def rate_cells(result: paraph.Evaluation) -> list[str]:
         f"{rates.per_writer_eer_percent:.2f}",
         f"{rates.false_accept_percent:.1f}",
         f"{rates.false_reject_percent:.1f}",
-        f"{rates.genuine_rejected_percent:.1f}",
-        f"{rates.forged_review_percent:.1f}",
         f"{rates.cllr:.2f}",
         f"{result.random.false_accept_percent:.2f}",
         f"{len(result.not_enrolled)} of {result.writers * result.draws}",

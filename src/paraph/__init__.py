@@ -9,7 +9,7 @@
 
 import lazy_loader
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Names are imported on first use, so that `paraph --help` waits for neither NumPy nor Numba.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

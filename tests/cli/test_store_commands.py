@@ -41,7 +41,10 @@ def test_a_batch_writes_cells_that_stay_text(here, corpus_folder):
         "ann,genuine/6.json\n=1+1,genuine/6.json\nann,forged/1.json\n"
     )
     finished = here("verify --batch m.csv -o out.csv")
-    assert (finished.returncode, finished.stderr) == (2, "accepted: 1, review: 0, rejected: 1, error: 1\n")
+    assert (finished.returncode, finished.stderr) == (
+        2,
+        "accepted: 1, review: 0, rejected: 1, error: 1\n",
+    )
     assert "would overwrite" in here("verify --batch m.csv -o m.csv").stderr
     assert "no such file" in here("verify --batch absent.csv -o out.csv").stderr
     rows = csv.DictReader((corpus_folder / "ann/out.csv").read_text().splitlines())
@@ -69,7 +72,9 @@ def test_convert_show_and_compare_on_a_scan(here, corpus_folder):
 def test_review_is_its_own_outcome_and_exits_1(here, corpus_folder):
     here("enroll ann genuine/1.json genuine/2.json genuine/3.json")
     (corpus_folder / "ann/m.csv").write_text("ann,genuine/6.json\n")
-    single, batch = (here(f"verify {s} --threshold 9") for s in ("ann genuine/6.json", "--batch m.csv"))
+    single, batch = (
+        here(f"verify {s} --threshold 9") for s in ("ann genuine/6.json", "--batch m.csv")
+    )
     assert (single.returncode, single.stdout.split(":")[0]) == (1, "review")
     (row,) = csv.DictReader(batch.stdout.splitlines())
     assert (batch.returncode, row["outcome"], row["code"]) == (1, "review", "below_threshold")

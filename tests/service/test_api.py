@@ -190,7 +190,11 @@ def test_review_reaches_the_reply_the_log_and_the_metrics(client, ann, signer):
     answer = client.post(f"{ann}/verifications?threshold=9", json=body).json()
     (logged,) = client.get(f"{ann}/verifications?limit=1").json()["verifications"]
     for each in (answer, logged):
-        assert (each["accepted"], each["outcome"], each["code"]) == (False, "review", "below_threshold")
+        assert (each["accepted"], each["outcome"], each["code"]) == (
+            False,
+            "review",
+            "below_threshold",
+        )
     assert 'paraph_verdicts_total{outcome="review"}' in client.get("/metrics").text
     strict = client.post(f"{ann}/verifications?reject_below=9", json=body)
     assert strict.json()["outcome"] == "rejected"

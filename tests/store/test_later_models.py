@@ -34,7 +34,7 @@ def test_only_new_references_are_checked(store, signer, references):
     assert store.enroll("bo", [signer.genuine(5)], add=True).references == 7
     for bad, cause in (
         (references[1], "repeats"),
-        (paraph.SyntheticSigner(7).genuine(0), "unlike"),
+        (paraph.SyntheticSigner(9).genuine(0), "unlike"),
     ):
         with pytest.raises(paraph.EnrolmentError, match=cause):
             store.enroll("bo", [bad], add=True)

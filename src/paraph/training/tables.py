@@ -11,8 +11,8 @@ COUNTS = np.array([1, 2, 3, 5, 8, 16])
 # How far a signer's own variation, seen in so many references, sets the scale for them.
 TRUST = 0.7 * (COUNTS - 1) / (COUNTS + 1.5)
 RATES = np.array([0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5])
-# Twice as likely from the signer as from a skilled forger, and thirty times the other way.
-THRESHOLD, REJECT_BELOW = 0.3, -1.5
+# Twice as likely from the signer as from a skilled forger, and ten times the other way.
+THRESHOLD, REJECT_BELOW = 0.3, -1.0
 
 
 def tables_to_fill(

@@ -11,7 +11,7 @@ _CALIBRATION = {
     "trust": 0.7 * (_COUNTS - 1) / (_COUNTS + 1.5),
     "rates": (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5),
     "threshold": 0.3,
-    "reject_below": -1.5,
+    "reject_below": -1.0,
 }
 _MATCHERS: dict[str, dict[str, Any]] = {
     "pen": {

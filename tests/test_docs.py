@@ -68,3 +68,8 @@ def test_the_example_of_a_method_runs(tmp_path):
         "python examples/synthetic_corpus.py s >&2; python examples/own_method.py s", tmp_path
     )
     assert re.fullmatch(r"duration: EER [\d.]+%\ndtw: EER [\d.]+%\n", printed)
+
+
+def test_the_documents_commands_run(tmp_path):
+    (script,) = blocks(ROOT / "docs/documents.md", "sh")
+    assert "accepted: " in shell(script, tmp_path)

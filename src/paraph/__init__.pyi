@@ -7,6 +7,7 @@ from .errors import EnrolmentError as EnrolmentError
 from .errors import FileError as FileError
 from .errors import LockedOutError as LockedOutError
 from .errors import MissingExtraError as MissingExtraError
+from .errors import NoSignatureError as NoSignatureError
 from .errors import ParaphError as ParaphError
 from .errors import SignatureError as SignatureError
 from .errors import StoreError as StoreError
@@ -16,6 +17,7 @@ from .evaluation import Evaluation as Evaluation
 from .evaluation import Writer as Writer
 from .evaluation import evaluate as evaluate
 from .evaluation import read_corpus as read_corpus
+from .evaluation.finding import evaluate_finding as evaluate_finding
 from .formats import read as read
 from .formats import write as write
 from .methods.hsmm import Hsmm as Hsmm
@@ -25,8 +27,11 @@ from .methods.learned import ScanModel as ScanModel
 from .methods.registry import enroll as enroll
 from .reports.converting import convert as convert
 from .reports.explanation import explanation_page as explanation_page
+from .scans.finding import Found as Found
+from .scans.searching import find as find
 from .signature import Scan as Scan
 from .signature import Trajectory as Trajectory
+from .simulation.pages import synthetic_page as synthetic_page
 from .simulation.signers import SyntheticSigner as SyntheticSigner
 from .store import Store as Store
 from .store.batch import verify_batch as verify_batch

@@ -56,8 +56,16 @@ class SignatureError(ParaphError, ValueError):
         self.point = point
 
 
+class NoSignatureError(SignatureError):
+    """A picture or a document holds no signature."""
+
+
 class EnrolmentError(ParaphError):
     """The references cannot make a template."""
+
+
+class UnsignedReferenceError(EnrolmentError, NoSignatureError):
+    """A picture that was given as a reference holds no signature."""
 
 
 class CorpusError(ParaphError):

@@ -6,6 +6,9 @@ MAX_FILE_BYTES = 32 * 2**20
 MAX_IMAGE_BYTES = 64 * 2**20
 # An A4 page at 600 dpi has 35 million.
 MAX_PIXELS = 64_000_000
+MAX_PAGES = 200
+# In one document. A petition of a few pages has hundreds.
+MAX_SIGNATURES = 1000
 MAX_POINTS = 200_000
 MAX_NESTING = 100
 MAX_SECONDS = 600

@@ -45,6 +45,7 @@ FILES = {
     "BMP": lambda grey: saved(grey.convert("RGB"), "BMP"),
     "WebP": lambda grey: saved(grey, "WEBP", quality=95),
     "HEIC": lambda grey: saved(grey.convert("RGB"), "HEIF", quality=95),
+    "bare base64": lambda grey: base64.encodebytes(saved(grey, "PNG")),
     "data URL": lambda grey: b"data:image/png;base64," + base64.b64encode(saved(grey, "PNG")),
 }
 
@@ -61,7 +62,7 @@ def test_white_ink_on_a_clear_canvas_shows(grey):
 
 
 @pytest.mark.parametrize(("kind", "options"), [("PDF", {"resolution": 300}), ("TIFF", {})])
-def test_a_document_of_two_pages_needs_a_page(grey, kind, options):
+def test_the_pixels_of_a_document_of_two_pages_need_a_page(grey, kind, options):
     data = saved(
         Image.new("L", grey.size, 255), kind, save_all=True, append_images=[grey.copy()], **options
     )
@@ -69,7 +70,7 @@ def test_a_document_of_two_pages_needs_a_page(grey, kind, options):
     assert paraph.read(data, page=1).pixels.min() > 250
     for page, cause in ((None, "`page`"), (3, "no page 3")):
         with pytest.raises(paraph.FileError, match=cause):
-            paraph.read(data, page=page)
+            _ = paraph.read(data, page=page).pixels
 
 
 def test_a_crop_is_in_pixels_or_fractions_of_the_upright_image(grey):
@@ -103,3 +104,8 @@ def test_an_array_is_cropped_as_a_file_is():
         assert np.array_equal(paraph.read(pixels, crop=crop).pixels, pixels[5:25, 8:40])
     with pytest.raises(paraph.FileError, match="no page 2"):
         paraph.read(pixels, page=2)
+
+
+def test_an_empty_canvas_has_no_signature():
+    with pytest.raises(paraph.NoSignatureError):
+        paraph.read(b"data:,")

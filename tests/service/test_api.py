@@ -12,6 +12,7 @@ from paraph.formats import named_table
 from paraph.formats.paraph_json import to_document
 from paraph.ink.rendering import on_paper
 from paraph.limits import MAX_BODY_BYTES
+from paraph.signature.scan import png
 
 
 @pytest.fixture
@@ -35,6 +36,7 @@ def test_a_signers_life(client, signer, references):
     for query in (signer.genuine(5), signer.forgery(0)):
         answer = client.post(f"{path}/verifications", json={"signature": to_document(query)}).json()
         expected = asdict(paraph.enroll(references).verify(query))
+        assert (expected.pop("page"), expected.pop("box")) == (None, None)
         assert answer == expected | {"channels": list(expected["channels"])}
     latest = client.get(f"{path}/verifications", params={"limit": 1}).json()
     earlier = client.get(f"{path}/verifications", params={"before": latest["next"]}).json()
@@ -203,3 +205,22 @@ def test_review_reaches_the_reply_the_log_and_the_metrics(client, ann, signer):
 def test_an_error_offers_only_the_parameters_of_its_route(client, ann, references):
     reply = client.put(ann, json={"references": [to_document(references[0])]})
     assert reply.json()["detail"].endswith("is enrolled already; give `replace`")
+
+
+def test_signatures_are_found_and_judged_in_a_document(client, signer, references):
+    def file(*signatures):
+        return png(next(paraph.synthetic_page(signatures).pages()).image)
+
+    contract = file(paraph.SyntheticSigner(9).genuine(0), signer.genuine(5))
+    found = client.post("/v1/findings", content=contract).json()["signatures"]
+    assert [each["box"] for each in found] == [list(each.box) for each in paraph.find(contract)]
+    assert all(paraph.read(each["signature"].encode()).kind == "scan" for each in found)
+    assert client.post("/v1/findings", files={"document": file()}).json() == {"signatures": []}
+
+    path, card = "/v1/signers/on-paper", {"references": file(*references[:2])}
+    assert "`all_signatures`" in client.put(path, files=card).json()["detail"]
+    assert client.put(f"{path}?all_signatures=true", files=card).json()["references"] == 2
+    verdict = client.post(f"{path}/verifications", content=contract).json()
+    assert (verdict["accepted"], verdict["page"], verdict["box"][0] > 827) == (True, 1, True)
+    unsigned = client.post(f"{path}/verifications", content=file())
+    assert (unsigned.status_code, unsigned.json()["code"]) == (422, "unsigned")

@@ -19,6 +19,7 @@ from paraph.cli import (
     demo,
     evaluate,
     files,
+    find,
     keys,
     reproduce,
     serve,
@@ -40,6 +41,7 @@ app = typer.Typer(
 )
 app.command(cls=Command)(demo.demo)
 app.command(cls=Command)(compare.compare)
+app.command(cls=Command)(find.find)
 app.command(cls=Command)(signers.enroll)
 app.command(cls=Command)(verify.verify)
 app.command(cls=Command)(serve.serve)

@@ -7,7 +7,7 @@ import typer
 
 import paraph
 from paraph.cli.deciding import takes_policy
-from paraph.cli.options import AsJson, MethodName, Report
+from paraph.cli.options import AllSignatures, AsJson, MethodName, Report
 from paraph.cli.output import EXIT_NOT_ACCEPTED, describe, say_result, write_report
 from paraph.cli.reading import Hints, reads_signatures
 from paraph.cli.targets import check_targets
@@ -25,6 +25,7 @@ def compare(
     hints: Hints,
     policy: "paraph.Policy",
     method: MethodName = "default",
+    all_signatures: AllSignatures = False,
     report: Report = None,
     forgeries: Annotated[
         list[str] | None,
@@ -54,6 +55,7 @@ def compare(
         forgeries=map(read, forgeries or ()),
         others=map(read, others or ()),
         policy=policy,
+        all_signatures=all_signatures,
     )
     verdict = template.verify(signature)
     if report:

@@ -1,5 +1,6 @@
 """`paraph evaluate`."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -42,12 +43,21 @@ def evaluate(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Measure a method's error rates on a corpus."""
+    """Measure a method's error rates on a corpus, or finding on pages with COCO labels."""
     from paraph._support.files import write_text
+    from paraph.evaluation.coco import is_labelled_pages
     from paraph.reports import figures
     from paraph.reports.scores import scores_csv
 
     check_targets([corpus], [scores, report])
+    if is_labelled_pages(corpus):
+        if hints or scores or report or method != "default" or policy != paraph.Policy():
+            raise paraph.ArgumentError(
+                "labelled pages measure finding, which takes no method, policy or output file",
+                source=str(corpus),
+            )
+        _evaluate_finding(corpus, scheduler, workers, as_json)
+        return
     with progress_bar() as progress:
         # Given a path, `evaluate` checks the method and protocol before the long read.
         source: paraph.Corpus | Path = corpus
@@ -81,3 +91,23 @@ def evaluate(
         from paraph.reports.evaluation import evaluation_page
 
         write_text(evaluation_page(evaluation), report)
+
+
+def _evaluate_finding(
+    pages: Path, scheduler: str | None, workers: int | None, as_json: bool
+) -> None:
+    from paraph.reports import figures
+
+    with progress_bar() as progress:
+        rates = paraph.evaluate_finding(
+            pages, scheduler=scheduler, workers=workers, progress=progress
+        )
+    warn_of([f"Could not read {each.name}: {each.cause}" for each in rates.unreadable])
+    if as_json:
+        say_json(asdict(rates))
+        return
+    say(f"Finding signatures in {rates.corpus}, at an overlap of 0.5")
+    say()
+    say_table(figures.finding_table(rates))
+    say()
+    say(figures.FINDER_NOTE)

@@ -5,6 +5,9 @@ from typing import Annotated
 
 import typer
 
+AllSignatures = Annotated[
+    bool, typer.Option("--all", help="Take every signature in each picture as a reference.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 CorpusPath = Annotated[
     Path,

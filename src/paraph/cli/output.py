@@ -56,15 +56,17 @@ def write_report(explanation: "Explanation", title: str, path: Path) -> None:
 
 def say_table(rows: Sequence[Sequence[str]]) -> None:
     """Aligned columns that are never wrapped or cut, so that they survive a pipe."""
+    rows = [list(map(printable, row)) for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         say("   ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
 
 
 def describe(verdict: "Verdict") -> str:
+    place = f"; page {verdict.page} at {','.join(map(str, verdict.box))}" if verdict.box else ""
     return (
         f"{verdict.outcome}: {verdict.reason} "
-        f"(score {verdict.score:.3f}, threshold {verdict.threshold:.3f})"
+        f"(score {verdict.score:.3f}, threshold {verdict.threshold:.3f}{place})"
     )
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import paraph
-from paraph.cli.options import AsJson, MethodName, SignerId, StoreLocation
+from paraph.cli.options import AllSignatures, AsJson, MethodName, SignerId, StoreLocation
 from paraph.cli.output import say, say_json, say_result, say_table
 from paraph.cli.reading import Hints, reads_signatures
 from paraph.cli.remedies import Command
@@ -30,6 +30,7 @@ def enroll(
         bool, typer.Option("--add", help="Add to an existing signer's references.")
     ] = False,
     replace: Replace = False,
+    all_signatures: AllSignatures = False,
     method: MethodName = "default",
     location: StoreLocation = None,
     as_json: AsJson = False,
@@ -38,7 +39,9 @@ def enroll(
     require_reference_count(len(files))
     references = [paraph.read(file, **hints) for file in files]
     with paraph.Store(location, method=method) as store:
-        enrolled = store.enroll(signer, references, add=add, replace=replace)
+        enrolled = store.enroll(
+            signer, references, add=add, replace=replace, all_signatures=all_signatures
+        )
     say_result(asdict(enrolled), f"Enrolled {signer}. References: {enrolled.references}.", as_json)
 
 

@@ -9,7 +9,7 @@ from contextlib import nullcontext
 from dataclasses import asdict
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -34,7 +34,17 @@ from paraph.errors import ArgumentError, file_errors
 if TYPE_CHECKING:
     from paraph.store.batch import BatchResult
 
-_COLUMNS = ("line", "signer", "file", "outcome", "score", "threshold", "reason", "code")
+_COLUMNS: tuple[str, ...] = (
+    "line",
+    "signer",
+    "file",
+    "outcome",
+    "score",
+    "threshold",
+    "reason",
+    "code",
+)
+_COLUMNS += ("document", "page", "box")
 
 
 @reads_signatures
@@ -114,25 +124,13 @@ def _stream(results: Iterable["BatchResult"], output: Path | None, as_json: bool
         if not as_json:
             table.writerow(_COLUMNS)
         for each in chain(first, results):
-            verdict, error = each.verdict, as_options(each.error or "")
-            outcome = "error" if verdict is None else verdict.outcome
-            counts[outcome] += 1
+            counts[each.outcome] += 1
             if as_json:
-                found = {"error": error} if verdict is None else vars(verdict)
-                print(
-                    json.dumps(
-                        {"line": each.line, "signer": each.signer, "file": each.file, **found}
-                    ),
-                    file=stream,
-                )
+                print(json.dumps(_record(each)), file=stream)
             else:
-                figures = (
-                    (verdict.score, verdict.threshold, verdict.reason, verdict.code)
-                    if verdict
-                    else ("", "", error, "")
+                table.writerow(
+                    as_cell(printable(c)) if isinstance(c, str) else c for c in _cells(each)
                 )
-                cells = (each.line, each.signer, each.file, outcome, *figures)
-                table.writerow(as_cell(printable(c)) if isinstance(c, str) else c for c in cells)
             stream.flush()
     warn(
         ", ".join(
@@ -142,3 +140,19 @@ def _stream(results: Iterable["BatchResult"], output: Path | None, as_json: bool
     if counts["error"]:
         return EXIT_ERROR
     return 0 if counts["accepted"] == counts.total() else EXIT_NOT_ACCEPTED
+
+
+def _record(result: "BatchResult") -> dict[str, Any]:
+    row = {
+        name: getattr(result, name) for name in ("line", "signer", "file", "document", "outcome")
+    }
+    return row | (
+        vars(result.verdict) if result.verdict else {"error": as_options(result.error or "")}
+    )
+
+
+def _cells(result: "BatchResult") -> list[object]:
+    record = _record(result)
+    record.setdefault("reason", record.get("error"))
+    record["box"] = " ".join(map(str, record.get("box") or ()))
+    return [record.get(name) for name in _COLUMNS]

@@ -12,7 +12,6 @@ from typing import IO, NamedTuple
 from paraph.errors import CorpusError, FileError, file_errors
 from paraph.formats.hints import Hints
 from paraph.formats.reading import content, parse
-from paraph.formats.recognition import is_image
 from paraph.limits import MAX_CORPUS_BYTES
 from paraph.signature import Signature
 
@@ -28,18 +27,15 @@ class Archive(NamedTuple):
     open: Callable[[str], IO[bytes]]
 
     def read(self, path: str, hints: Hints) -> Signature:
+        return parse(self.content(path), path, hints)
+
+    def content(self, path: str) -> bytes:
         with file_errors(path):
             try:
                 with self.open(path) as stream:
-                    data = content(stream)
+                    return content(stream)
             except _ZIP_DAMAGE:
                 raise FileError("the zip is damaged here") from None
-        signature = parse(data, path, hints)
-        if is_image(data):
-            from paraph.formats.images import PackedScan
-
-            return PackedScan(data, path, hints)
-        return signature
 
 
 @contextmanager
@@ -55,6 +51,8 @@ def open_archive(root: Path) -> Iterator[Archive]:
     def open_member(path: str) -> IO[bytes]:
         try:
             return packed.open(members[path])
+        except KeyError:
+            raise FileError("no such file in the zip") from None
         except RuntimeError:
             raise FileError("encrypted, or packed by an unknown method; unpack the zip") from None
 

@@ -52,6 +52,11 @@ _LAYOUTS = (
         lambda found: Label(found[2], found[1].lower() == "original"),
     ),
     _Layout(
+        "bhsig260",
+        rf"(?:.*/)?[BH]-S-(\d+)-([GF])-\d+{_IMAGE}",
+        lambda found: Label(found[1], found[2].upper() == "G"),
+    ),
+    _Layout(
         "sigwicomp2013-japanese",
         r"(?:.*/)?(genuine|forged)/(\d+)/[^/]+\.hwr",
         lambda found: Label(found[2], found[1].lower() == "genuine"),
@@ -71,7 +76,7 @@ def label_files(paths: Iterable[str]) -> tuple[str, dict[str, Label]]:
     if not fitting:
         raise CorpusError(
             "no signatures in a known layout; expected WRITER/genuine/* and WRITER/forged/*, or "
-            "SVC2004, SigComp2009, SigWiComp2013 or CEDAR as published"
+            "SVC2004, SigComp2009, SigWiComp2013, CEDAR or BHSig260 as published"
         )
     if len(fitting) > 1:
         examples = " and ".join(next(iter(labels)) for labels in fitting.values())

@@ -5,7 +5,7 @@ import binascii
 import re
 from typing import Any
 
-from paraph.errors import FileError
+from paraph.errors import FileError, NoSignatureError
 from paraph.formats import (
     browser,
     iso19794,
@@ -28,6 +28,9 @@ _IMAGE = re.compile(
     re.DOTALL,
 )
 _DATA_URL = re.compile(rb"data:[\w/.+-]{1,80};base64,")
+# What a browser gives for a canvas of no size.
+_EMPTY_CANVAS = b"data:,"
+_BASE64 = re.compile(rb"[A-Za-z0-9+/]{16}")
 _JSON_START = re.compile(rb'\{|\[\s*+[\[\]{"]|"[^"\n]*+"$')
 _BOM = "\ufeff".encode()
 _CORPUS_TABLES = (svc2004, sigcomp2009, sigwicomp2013)
@@ -44,7 +47,7 @@ def from_bytes(data: bytes, source: str | None, hints: Hints) -> Signature:
     if is_image(data):
         from paraph.formats import images  # pen signatures need not wait for Pillow
 
-        return images.loads(data, source, hints)
+        return images.ImageFile(data, source, hints)
     if iso19794.fits(data):
         return iso19794.loads(data, source)
 
@@ -59,6 +62,10 @@ def from_bytes(data: bytes, source: str | None, hints: Hints) -> Signature:
         json_text.require_few_values(data)
         text = _text(data)
         return from_json(json_text.decode(text), source, hints, text)
+    if body == _EMPTY_CANVAS:
+        raise NoSignatureError("the data URL is empty, so there is no signature")
+    if _is_base64_image(body):
+        return from_bytes(unwrapped(body), source, hints)
     if url := _DATA_URL.match(body):
         return from_bytes(unwrapped(body[url.end() :]), source, hints)
     if found := jsignature.BASE30.fullmatch(body):
@@ -68,6 +75,11 @@ def from_bytes(data: bytes, source: str | None, hints: Hints) -> Signature:
     require_few_rows(data)
     text = _text(data)
     return named_table.loads(text, source, hints) or _from_corpus_table(text, source)
+
+
+def _is_base64_image(body: bytes) -> bool:
+    start = _BASE64.match(body)
+    return start is not None and is_image(base64.b64decode(start[0]))
 
 
 def from_json(document: Any, source: str | None, hints: Hints, text: str = "") -> Signature:
@@ -92,7 +104,7 @@ def unwrapped(encoded: bytes) -> bytes:
     try:
         data = base64.b64decode(encoded)
     except binascii.Error:
-        raise FileError("the data URL is truncated or not base64") from None
+        raise FileError("the base64 is truncated or damaged") from None
     if _DATA_URL.search(data, 0, 200):
         raise FileError("the data URL holds another")
     return data

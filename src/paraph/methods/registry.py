@@ -6,6 +6,7 @@ from typing import Any
 
 from paraph._support.files import PathLike
 from paraph.errors import ArgumentError, EnrolmentError
+from paraph.limits import require_reference_count
 from paraph.methods import learned
 from paraph.methods.hsmm import Hsmm
 from paraph.methods.kernel_fusion import KernelFusion
@@ -13,6 +14,7 @@ from paraph.methods.learned.model_file import open_model
 from paraph.methods.plain_dtw import PlainDtw
 from paraph.signature import Signature
 from paraph.verification import Method, Policy, Template
+from paraph.verification.documents import specimens
 from paraph.verification.enrolment import enroll_new
 from paraph.verification.inputs import signature_list
 from paraph.verification.policy import policy_of
@@ -50,6 +52,7 @@ def enroll(
     forgeries: Iterable[Signature] = (),
     others: Iterable[Signature] = (),
     policy: Policy | None = None,
+    all_signatures: bool = False,
     **keywords: Any,
 ) -> Template:
     """Build a signer's template from their genuine signatures.
@@ -65,6 +68,8 @@ def enroll(
     policy
         Where the template accepts and rejects. Its parts can be given as keywords instead:
         `threshold`, `false_accept_rate`, `reject_below` and `shape_only`.
+    all_signatures
+        Take every signature in each picture, as on a specimen card. Otherwise each must hold one.
 
     Raises
     ------
@@ -72,7 +77,7 @@ def enroll(
         If a reference is a trivial mark, repeats another, or is plainly someone else's.
     """
     chosen, policy = find_method(method), policy_of(policy, **keywords)
-    listed = signature_list(references, "references")
+    listed = new_references(chosen, references, all_signatures=all_signatures)
     return enroll_new(
         settle_method(chosen, listed, policy),
         listed,
@@ -80,6 +85,17 @@ def enroll(
         forgeries=signature_list(forgeries, "forgeries"),
         others=signature_list(others, "others"),
     )
+
+
+def new_references(
+    method: Method, references: Iterable[Signature], *, all_signatures: bool
+) -> list[Signature]:
+    """One for each signature given. A method of the caller's gets pictures whole, unless asked."""
+    listed = signature_list(references, "references")
+    require_reference_count(len(listed))
+    if all_signatures or isinstance(method, DefaultMethod | learned.Model):
+        return specimens(listed, all_signatures=all_signatures)
+    return listed
 
 
 def find_method(method: PathLike | Method) -> Method:

@@ -1,8 +1,17 @@
 """An evaluation's figures in words, shared by the terminal and the page."""
 
+from typing import TYPE_CHECKING
+
 from paraph.evaluation.summary import ErrorRates, Evaluation
 
+if TYPE_CHECKING:
+    from paraph.evaluation.finding import FindingRates
+
 FITTED_NOTE = "The method was fitted on this corpus, so these figures flatter it."
+
+FINDER_NOTE = (
+    "The finder learned from parts of Tobacco800 and Roboflow 100, which therefore flatter it."
+)
 
 _MEASURES = (
     "Global EER",
@@ -29,6 +38,17 @@ def figure_table(evaluation: Evaluation) -> list[tuple[str, str, str]]:
     random = _column(evaluation.random, counts["random"], counts["genuine"])
     rows = zip(_MEASURES, skilled, random, strict=True)
     return [("", "Skilled forgeries", "Random forgeries"), *rows]
+
+
+def finding_table(rates: "FindingRates") -> list[tuple[str, str]]:
+    shares = {
+        "Precision": rates.precision_percent,
+        "Recall": rates.recall_percent,
+        "Average precision": rates.average_precision_percent,
+    }
+    counts = {"Pages": rates.pages, "Labelled signatures": rates.signatures, "Found": rates.found}
+    rows = [(name, "-" if share is None else _percent(share)) for name, share in shares.items()]
+    return rows + [(name, f"{count:,}") for name, count in counts.items()]
 
 
 def notes(evaluation: Evaluation) -> list[str]:

@@ -6,13 +6,15 @@ import numpy as np
 
 from paraph import scans
 from paraph._support.arrays import Floats, Points
-from paraph.errors import SignatureError
+from paraph.errors import NoSignatureError, SignatureError
 from paraph.ink.channels import channels_of
 from paraph.ink.filters import VELOCITY, filtered
 from paraph.ink.resampling import Samples
 from paraph.ink.timing import RATE, visible_strokes
 from paraph.signature import Scan, Signature, Trajectory
 from paraph.signature.svg import fitted
+
+_MOST_PANELS = 20
 
 
 class Panel(NamedTuple):
@@ -34,13 +36,26 @@ def ink_of(signature: Signature) -> list[Points]:
     if isinstance(signature, Trajectory):
         places = signature.x + 1j * signature.y
         return [places[stroke] for stroke in visible_strokes(signature)]
-    if len(places := scans.trace(signature).places) == 0:
-        raise SignatureError(scans.flaws.flaw(signature) or "", source=signature.source)
-    return list(places[:, None])
+    if len(scans.tracing_of(signature).places) == 0:
+        error = NoSignatureError if scans.flaws.absence(signature) else SignatureError
+        raise error(scans.flaws.flaw(signature) or "", source=signature.source)
+    return _dots(signature)
+
+
+def _dots(scan: Scan) -> list[Points]:
+    return list(scans.tracing_of(scan).places[:, None])
 
 
 def panels(signature: Signature) -> list[Panel]:
     if isinstance(signature, Scan):
+        if len(several := scans.signatures_in(signature)) > 1:
+            return [
+                Panel(
+                    f"What was taken as ink on page {each.page} at {each.box}",
+                    _dots(each.signature),
+                )
+                for each in several[:_MOST_PANELS]
+            ]
         return [Panel("What was taken as ink", ink_of(signature))]
     found = [Panel("Ink", ink_of(signature))]
     if signature.pen_down.sum() < 2:
@@ -60,12 +75,15 @@ def panels(signature: Signature) -> list[Panel]:
 def facts(signature: Signature) -> dict[str, object]:
     """What the signature holds, without its values."""
     if isinstance(signature, Scan):
-        height, width = signature.pixels.shape
+        width, height = next(signature.pages()).image.size
+        found = scans.signatures_in(signature)
         return {
             "kind": signature.kind,
             "width": width,
             "height": height,
-            "flaw": scans.flaws.flaw(signature),
+            "pages": signature.page_count,
+            "signatures": len(found),
+            "flaw": scans.flaws.flaw(signature) if len(found) < 2 else None,
         }
     channels, t = channels_of(signature), signature.t
     return {

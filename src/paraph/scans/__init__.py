@@ -1,7 +1,8 @@
-"""Finds the ink in a scan, and leaves behind the paper, the light, the pen's width and the ruling.
+"""From a page to the shape of each signature on it.
 
-`darkness` takes the paper away, `ridges` finds the middle of each stroke, `ruling` erases printed
-lines, and `tracing` runs them in turn. Names load on first use, as pen signatures need no SciPy.
+`detection` boxes the signatures, `lifting` tells handwriting from print, and `cutting` and
+`finding` put the two together. `tracing` finds the middle of each stroke, and `skeleton` describes
+it. Names load on first use, as pen signatures need none of this.
 """
 
 import lazy_loader

@@ -1,3 +1,6 @@
 from . import fingerprints as fingerprints
 from . import flaws as flaws
-from .tracing import trace as trace
+from .finding import Found as Found
+from .finding import handwriting_of as handwriting_of
+from .finding import signatures_in as signatures_in
+from .skeleton import tracing_of as tracing_of

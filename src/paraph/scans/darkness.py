@@ -10,8 +10,8 @@ from paraph._support.arrays import Floats, Indices, Pixels, Points, Singles
 NEIGHBOURS = np.ones((3, 3), np.bool_)
 _SIDES = ((-1, 0), (1, 0), (0, -1), (0, 1))
 
-# Whatever is dark over this share of the image's longer side is a shadow or a table, not ink.
-_WIDEST_STROKE, _LEAST_WINDOW = 1 / 22, 9
+# Whatever is dark over this share of the writing's length is a shadow or a table, not ink.
+_WIDEST_STROKE, _LEAST_WINDOW = 1 / 16, 9
 _FAINTEST_INK, _FAINTEST_SHARE, _TIMES_THE_GRAIN = 0.04, 0.2, 5.0
 # Keeps the noise of nearly black parts from being magnified.
 _DARKEST_PAPER = 40
@@ -31,25 +31,37 @@ class Strokes(NamedTuple):
     box: tuple[slice, slice]
 
 
-def darkness(grey: Pixels) -> Singles:
-    """From 0 for paper to 1 for black. Light writing on a dark ground is turned round."""
-    window = max(round(max(grey.shape) * _WIDEST_STROKE), _LEAST_WINDOW) | 1
+def is_light_on_dark(grey: Pixels) -> bool:
     low, middle, high = np.percentile(grey[::2, ::2], [0.05, 50, 99.95])
-    if high - middle > (middle - low) / 2:
-        # Thin lines stand out to one side of their surroundings, and a sheet's edge to both alike.
-        relief = grey - ndimage.uniform_filter(grey, window // 2 | 1, np.float32)
-        grey = ~grey if (relief * relief * relief).sum() > 0 else grey
+    if high - middle <= (middle - low) / 2:
+        return False
+    # Thin lines stand out to one side of their surroundings, and a sheet's edge to both alike.
+    relief = grey - ndimage.uniform_filter(grey, _window(max(grey.shape)) // 2 | 1, np.float32)
+    return bool((relief * relief * relief).sum() > 0)
+
+
+def darkness(grey: Pixels, size: float | None = None) -> Singles:
+    """From 0 for paper to 1 for black. The writing is `size` pixels long, or fills the picture."""
     # The light is read from a smoothed copy, as the brightest pixel of a noisy patch is no guide.
+    window = _window(size or max(grey.shape))
     paper = ndimage.grey_closing(ndimage.uniform_filter(grey, 3), window, mode="nearest")
     dark = (paper - grey.astype(np.float32)) / np.maximum(paper, _DARKEST_PAPER)
     return np.asarray(dark - np.median(dark[::2, ::2]), np.float32)
 
 
+def _window(size: float) -> int:
+    return max(round(size * _WIDEST_STROKE), _LEAST_WINDOW) | 1
+
+
+def noise_floor(dark: Singles) -> float:
+    """The least darkness that stands out from the paper's grain."""
+    grain = float(np.median(np.abs(dark[::2, ::2]))) / 0.6745
+    return max(_FAINTEST_INK, _TIMES_THE_GRAIN * grain)
+
+
 def find_strokes(dark: Singles) -> Strokes | None:
     """None if the sheet is blank, but for grain and specks."""
-    sample = dark[::2, ::2]
-    grain = float(np.median(np.abs(sample))) / 0.6745
-    floor = max(_FAINTEST_INK, _TIMES_THE_GRAIN * grain)
+    floor = noise_floor(dark)
     inked = dark > floor
     if not inked.any():
         return None

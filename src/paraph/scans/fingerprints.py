@@ -46,10 +46,15 @@ def is_copy(signature: Signature, original: bytes) -> bool:
     query, values = shape_features(signature), np.frombuffer(original, "<c8").astype(complex)
     step, harmonics, points = np.split(values, [1, 1 + query.harmonics.size])
     places, axes = np.split(points, 2)
-    angle, correlation = best_turn(query.harmonics, harmonics.reshape(query.harmonics.shape), 0.0)
-    turned = query.skeleton.mapped(cmath.rect(1, angle))
     earlier = Skeleton(places, axes, np.empty(0, np.float32), step[0].real)
-    return correlation > _LEAST_CORRELATION and overlies(turned, earlier)
+    for facing in map(query.quarter_turned, range(4)):
+        angle, correlation = best_turn(
+            facing.harmonics, harmonics.reshape(query.harmonics.shape), 0.0
+        )
+        turned = facing.skeleton.mapped(cmath.rect(1, angle))
+        if correlation > _LEAST_CORRELATION and overlies(turned, earlier):
+            return True
+    return False
 
 
 def overlies(moved: Skeleton, original: Skeleton) -> bool:

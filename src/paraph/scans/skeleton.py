@@ -9,7 +9,8 @@ from paraph._support.arrays import Floats, Indices, Points, Singles
 from paraph._support.caching import per_signature
 from paraph._support.compiling import kernel
 from paraph.ink.rendering import on_paper
-from paraph.scans.tracing import Tracing, trace
+from paraph.scans.finding import handwriting_of
+from paraph.scans.tracing import BLANK, Tracing, trace
 from paraph.signature import Scan, Signature
 
 _LEAST_POINTS, _MOST_POINTS, _MOST_KEYS, _GAP = 20, 3000, 640, 0.055
@@ -55,15 +56,20 @@ class ShapeFeatures(NamedTuple):
     keys: Indices
     shading: Floats | None
 
+    def quarter_turned(self, quarters: int) -> "ShapeFeatures":
+        harmonics = turned(self.harmonics, quarters * math.pi / 2)
+        return self._replace(skeleton=self.skeleton.mapped(1j**quarters), harmonics=harmonics)
+
 
 @per_signature
 def tracing_of(signature: Signature) -> Tracing:
-    """A pen signature is drawn first, so that it has a scan's flaws. It must hold ink."""
-    return trace(signature if isinstance(signature, Scan) else on_paper(signature))
+    """Of a picture's handwriting, or of a pen signature that holds ink, which is drawn first."""
+    picture = handwriting_of(signature) if isinstance(signature, Scan) else on_paper(signature)
+    return BLANK if picture is None else trace(picture)
 
 
 def leaves_a_trace(signature: Signature) -> bool:
-    """A movement may be all taps or ruled lines, of which nothing counts as ink."""
+    """A movement may be all taps, of which nothing counts as ink."""
     return len(tracing_of(signature).places) >= _LEAST_POINTS
 
 

@@ -16,11 +16,13 @@ from paraph.formats import json_text, paraph_json
 from paraph.formats.hints import Hints
 from paraph.formats.reading import adjusted, parse
 from paraph.formats.recognition import from_json
+from paraph.ink.rendering import on_paper
 from paraph.limits import MAX_BODY_BYTES, MAX_NAME_LENGTH, MAX_REFERENCES
 from paraph.signature import Signature
+from paraph.signature.scan import data_url, png
 from paraph.simulation.signers import SyntheticSigner
 
-SIGNATURE, REFERENCES = "signature", "references"
+SIGNATURE, DOCUMENT, REFERENCES = "signature", "document", "references"
 
 
 class Body(NamedTuple):
@@ -28,17 +30,17 @@ class Body(NamedTuple):
     content_type: str
 
     def signatures(self, fields: Sequence[str], hints: Hints) -> list[list[Signature]]:
-        """Those of each field. There is one `signature`, and at least one of the `references`."""
+        """Those of each field. There is at least one of the `references`, and one of any other."""
         kind, parameters = parse_options_header(self.content_type)
         given: dict[str, list[Any]] | None
         if kind == b"multipart/form-data":
             given = _form(self.data, parameters.get(b"boundary"))
         elif (given := _envelope(self.data)) is None:
-            if list(fields) != [SIGNATURE]:
+            if REFERENCES in fields:
                 raise ArgumentError(
                     f"the body must be a JSON object or a form, with {_names(fields)}"
                 )
-            given = {SIGNATURE: [self.data]}
+            given = {fields[0]: [self.data]}
 
         if devices := given.pop("device", None):
             device = (
@@ -50,15 +52,15 @@ class Body(NamedTuple):
         if set(given) != set(fields):
             raise ArgumentError(f'the body must have {_names(fields)}, and may have "device"')
         if (
-            len(given.get(SIGNATURE, [0])) != 1
+            any(len(given[field]) != 1 for field in fields if field != REFERENCES)
             or not 0 < len(given.get(REFERENCES, [0])) <= MAX_REFERENCES
         ):
             raise ArgumentError(
-                f"a request takes one signature, and 1 to {MAX_REFERENCES} references"
+                f"a request takes one signature or document, and 1 to {MAX_REFERENCES} references"
             )
         return [
             [
-                _read(value, SIGNATURE if field == SIGNATURE else f"reference {number}", hints)
+                _read(value, f"reference {number}" if field == REFERENCES else field, hints)
                 for number, value in enumerate(given[field], 1)
             ]
             for field in fields
@@ -84,7 +86,8 @@ def described(*fields: str) -> dict[str, Any]:
     signer = SyntheticSigner(seed=1)
     examples = [paraph_json.to_document(signer.genuine(n)) for n in range(4)]
     examples = json.loads(json.dumps(examples), parse_float=lambda text: round(float(text), 2))
-    example = {SIGNATURE: examples[0], REFERENCES: examples[1:]}
+    picture = data_url(png(on_paper(signer.genuine(0), 200, 2).pixels))
+    example = {SIGNATURE: examples[0], REFERENCES: examples[1:], DOCUMENT: picture}
     one = {
         "description": "paraph's JSON, signature_pad's toData(), a file's text, or a data URL",
         "anyOf": [{"type": "object"}, {"type": "array"}, {"type": "string"}],
@@ -102,7 +105,7 @@ def described(*fields: str) -> dict[str, Any]:
         "application/json": {"schema": schema(one), "examples": shown},
         "multipart/form-data": {"schema": schema(file)},
     }
-    if fields == (SIGNATURE,):
+    if REFERENCES not in fields:
         content["application/octet-stream"] = {"schema": file}
     return {"requestBody": {"required": True, "content": content}}
 

@@ -8,11 +8,13 @@ from pydantic import BaseModel, ConfigDict, Field
 from paraph.formats.hints import Hints
 from paraph.limits import MAX_NAME_LENGTH
 from paraph.reports.explanation import explanation_fragment
+from paraph.signature.scan import Box
 from paraph.store import LogEntry, Signer
 from paraph.verification import Policy
 from paraph.verification.explanation import Explanation
 from paraph.verification.verdict import Code, Outcome
 
+_BOX = "Left, top, right and bottom, in pixels of the upright page."
 _Text = Annotated[str, Field(max_length=MAX_NAME_LENGTH)]
 
 
@@ -39,7 +41,15 @@ class Reading(BaseModel):
         return Hints(self.device, self.columns, self.time_unit, self.flip_y, crop, self.page)
 
 
-class Enrolling(Reading):
+class Referencing(Reading):
+    all_signatures: bool = Field(False, description="Take every signature in each reference.")
+
+
+class Finding(Reading):
+    min_confidence: float | None = Field(None, ge=0, le=1, description="Lower finds more.")
+
+
+class Enrolling(Referencing):
     replace: bool = Field(False, description="Replace the references of an existing signer.")
 
 
@@ -53,6 +63,10 @@ class Judging(Reading):
     @property
     def policy(self) -> Policy:
         return Policy(**{each.name: getattr(self, each.name) for each in fields(Policy)})
+
+
+class Comparing(Judging, Referencing):
+    pass
 
 
 class Why(BaseModel):
@@ -79,7 +93,20 @@ class Verdict(BaseModel):
     threshold: float
     reason: str
     channels: list[str]
+    page: int | None = None
+    box: Box | None = Field(None, description=_BOX)
     explanation: Why | None = None
+
+
+class Found(BaseModel):
+    page: int
+    box: Box = Field(description=_BOX)
+    confidence: float
+    signature: str = Field(description="Its handwriting alone, as a PNG in a data URL.")
+
+
+class Findings(BaseModel):
+    signatures: list[Found]
 
 
 class Signers(BaseModel):
@@ -94,3 +121,4 @@ class Log(BaseModel):
 
 class Problem(BaseModel):
     detail: str
+    code: Literal["unsigned"] | None = Field(None, description="Only if nothing is signed.")

@@ -11,6 +11,7 @@ from starlette.requests import ClientDisconnect
 from paraph.errors import (
     ConflictError,
     LockedOutError,
+    NoSignatureError,
     ParaphError,
     StoreError,
     UnknownSignerError,
@@ -26,11 +27,9 @@ def add_handlers(app: FastAPI) -> None:
         headers = (
             {"Retry-After": str(error.retry_after)} if isinstance(error, LockedOutError) else {}
         )
-        return _problem(
-            _STATUSES.get(type(error), 422),
-            with_remedies(str(error), _options_of(request)),
-            headers,
-        )
+        detail = with_remedies(str(error), _options_of(request))
+        more = {"code": "unsigned"} if isinstance(error, NoSignatureError) else {}
+        return _problem(_STATUSES.get(type(error), 422), detail, headers, **more)
 
     @app.exception_handler(StoreError)
     async def unavailable(_: Request, error: StoreError) -> JSONResponse:
@@ -57,5 +56,7 @@ def _options_of(request: Request) -> dict[str, str]:
     return {each["name"]: f"`{each['name']}`" for each in own.get("parameters", ())}
 
 
-def _problem(status: int, detail: str, headers: dict[str, str]) -> JSONResponse:
-    return JSONResponse({"detail": detail.encode(errors="replace").decode()}, status, headers)
+def _problem(status: int, detail: str, headers: dict[str, str], **more: str) -> JSONResponse:
+    return JSONResponse(
+        {"detail": detail.encode(errors="replace").decode(), **more}, status, headers
+    )

@@ -6,11 +6,13 @@ from typing import Annotated, Any, TypeVar
 from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Header, Path, Query, Request, Response
 
+import paraph
 from paraph.limits import MAX_NAME_LENGTH
 from paraph.methods.registry import enroll
 from paraph.service import models
-from paraph.service.bodies import REFERENCES, SIGNATURE, described, receive
+from paraph.service.bodies import DOCUMENT, REFERENCES, SIGNATURE, described, receive
 from paraph.service.metrics import VERDICTS
+from paraph.signature.scan import data_url, png
 from paraph.store import Signer, Store
 from paraph.verification import Verdict
 from paraph.verification.explanation import Explanation
@@ -104,7 +106,10 @@ def api(store: Store) -> APIRouter:
         body = await receive(request)
         signer = await in_thread(
             lambda: store.enroll(
-                id, body.signatures([REFERENCES], options.hints)[0], replace=options.replace
+                id,
+                body.signatures([REFERENCES], options.hints)[0],
+                replace=options.replace,
+                all_signatures=options.all_signatures,
             )
         )
         response.status_code = 201 if signer.created == signer.updated else 200
@@ -117,12 +122,17 @@ def api(store: Store) -> APIRouter:
         openapi_extra=described(REFERENCES),
     )
     async def add_references(
-        request: Request, id: SignerId, options: Annotated[models.Reading, Query()]
+        request: Request, id: SignerId, options: Annotated[models.Referencing, Query()]
     ) -> Any:
         """Add to a signer's references."""
         body = await receive(request)
         return await in_thread(
-            lambda: store.enroll(id, body.signatures([REFERENCES], options.hints)[0], add=True)
+            lambda: store.enroll(
+                id,
+                body.signatures([REFERENCES], options.hints)[0],
+                add=True,
+                all_signatures=options.all_signatures,
+            )
         )
 
     @router.get("/signers/{id}", response_model=Signer)
@@ -147,16 +157,44 @@ def api(store: Store) -> APIRouter:
         responses=_problems(413),
         openapi_extra=described(SIGNATURE, REFERENCES),
     )
-    async def compare(request: Request, options: Annotated[models.Judging, Query()]) -> Any:
+    async def compare(request: Request, options: Annotated[models.Comparing, Query()]) -> Any:
         """Judge a signature against the references given. Nothing is stored or counted."""
         body = await receive(request)
 
         def work() -> Any:
             [query], references = body.signatures([SIGNATURE, REFERENCES], options.hints)
-            template = enroll(references, method=store.method, policy=options.policy)
+            template = enroll(
+                references,
+                method=store.method,
+                policy=options.policy,
+                all_signatures=options.all_signatures,
+            )
             return _reply(
                 template.verify(query), template.explain(query) if options.explain else None
             )
+
+        return await in_thread(work)
+
+    @router.post(
+        "/findings",
+        response_model=models.Findings,
+        responses=_problems(413),
+        openapi_extra=described(DOCUMENT),
+    )
+    async def find(request: Request, options: Annotated[models.Finding, Query()]) -> Any:
+        """Find every signature in a picture or a PDF. Nothing is stored."""
+        body = await receive(request)
+
+        def work() -> Any:
+            [[document]] = body.signatures([DOCUMENT], options.hints)
+            found = paraph.find(
+                document, **options.model_dump(include={"min_confidence"}, exclude_none=True)
+            )
+            return {
+                "signatures": [
+                    vars(f) | {"signature": data_url(png(f.signature.pixels))} for f in found
+                ]
+            }
 
         return await in_thread(work)
 

@@ -104,4 +104,4 @@ def _like(scan: Scan, pixels: Image.Image | NDArray[np.number]) -> Scan:
 def _saved(image: Image.Image, scan: Scan, kind: str, **options: int) -> Scan:
     stream = io.BytesIO()
     image.save(stream, kind, **options)
-    return images.loads(stream.getvalue(), scan.source, Hints())
+    return images.ImageFile(stream.getvalue(), scan.source, Hints())

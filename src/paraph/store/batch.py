@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 
 from paraph._support.files import PathLike, as_path
 from paraph._support.processes import spread
-from paraph.errors import ParaphError, file_errors
+from paraph.errors import NoSignatureError, ParaphError, file_errors
 from paraph.formats.hints import Hints
 from paraph.formats.reading import content, parse
 from paraph.methods.identity import identity
 from paraph.methods.registry import is_built_in, method_for
 from paraph.store import journal
-from paraph.store.manifest import Pair, pairs
+from paraph.store.manifest import Row, rows
 from paraph.store.store import Store
 from paraph.store.templates import Templates
 from paraph.store.vault import Enrolment
@@ -28,13 +28,23 @@ _ROWS_A_TASK, _BYTES_A_TASK = 100, 2**20
 
 @dataclass(frozen=True)
 class BatchResult:
-    """A row of the manifest, with its `verdict`, or else the `error` that kept it from one."""
+    """A row of the manifest, with its `verdict`, or else the `error` that kept it from one.
+
+    `unsigned` tells that the error is that the file holds no signature.
+    """
 
     line: int
     signer: str
     file: str
     verdict: Verdict | None = None
     error: str | None = None
+    document: str | None = None
+    unsigned: bool = False
+
+    @property
+    def outcome(self) -> str:
+        """The verdict's, or else "unsigned" or "error"."""
+        return self.verdict.outcome if self.verdict else "unsigned" if self.unsigned else "error"
 
 
 class _Item(NamedTuple):
@@ -44,6 +54,7 @@ class _Item(NamedTuple):
     retry: journal.Retry | None = None
     data: bytes | None = None
     model: str | None = None
+    row: Row | None = None
 
 
 class _Task(NamedTuple):
@@ -82,8 +93,8 @@ def verify_batch(
 
 def _tasks(store: Store, manifest: Path, setting: Callable[[str], str]) -> Iterator[_Task]:
     items, size = [], 0
-    for pair in pairs(manifest):
-        items.append(item := _read(manifest, pair))
+    for row in rows(manifest):
+        items.append(item := _read(manifest, row))
         size += len(item.data or b"")
         if len(items) >= _ROWS_A_TASK or size >= _BYTES_A_TASK:
             yield _task(store, items, setting)
@@ -92,13 +103,13 @@ def _tasks(store: Store, manifest: Path, setting: Callable[[str], str]) -> Itera
         yield _task(store, items, setting)
 
 
-def _read(manifest: Path, pair: Pair) -> _Item:
-    result = BatchResult(*pair[:3], error=pair.fault)
-    if pair.fault:
+def _read(manifest: Path, row: Row) -> _Item:
+    result = BatchResult(*row[:3], error=row.fault, document=row.document)
+    if row.fault:
         return _Item(result)
     try:
-        with file_errors(pair.file), (manifest.parent / as_path(pair.file)).open("rb") as stream:
-            return _Item(result, data=content(stream))
+        with file_errors(row.file), (manifest.parent / as_path(row.file)).open("rb") as stream:
+            return _Item(result, data=content(stream), row=row)
     except ParaphError as error:
         return _Item(replace(result, error=str(error)))
 
@@ -126,7 +137,7 @@ def _task(store: Store, items: list[_Item], setting: Callable[[str], str]) -> _T
 
 
 def _retry(item: _Item, setting: str) -> journal.Retry:
-    key = f"batch {setting} {item.result.line} {hashlib.sha256(item.data or b'').hexdigest()}"
+    key = f"batch {setting} {item.row} {hashlib.sha256(item.data or b'').hexdigest()}"
     return journal.Retry(key.encode(errors="replace"), b"")
 
 
@@ -141,17 +152,29 @@ def _by_signer(items: list[_Item], counts: Callable[[_Item], bool]) -> list[tupl
 
 def _judge(templates: Templates, policy: Policy, hints: Hints, task: _Task) -> list[_Item]:
     def judged(item: _Item) -> _Item:
-        if item.data is None:
+        if item.data is None or item.row is None:
             return item
         result, enrolment = item.result, task.enrolments[item.result.signer]
         try:
-            built = templates.get(enrolment.revision, policy, lambda: enrolment)
-            verdict = built.template.verify(parse(item.data, result.file, hints))
+            own_policy, own_hints = _for_row(item.row, policy, hints)
+            built = templates.get(enrolment.revision, own_policy, lambda: enrolment)
+            verdict = built.template.verify(parse(item.data, result.file, own_hints))
         except ParaphError as error:
-            return _Item(replace(result, error=str(error)))
+            unsigned = isinstance(error, NoSignatureError)
+            return _Item(replace(result, error=str(error), unsigned=unsigned))
         return _Item(replace(result, verdict=verdict), item.retry, model=built.model)
 
     return list(map(judged, task.items))
+
+
+def _for_row(row: Row, policy: Policy, hints: Hints) -> tuple[Policy, Hints]:
+    """What a row gives takes the place of the batch's options."""
+    if row.threshold is not None:
+        below = None if policy.reject_below is None else min(policy.reject_below, row.threshold)
+        policy = replace(
+            policy, threshold=row.threshold, false_accept_rate=None, reject_below=below
+        )
+    return policy, replace(hints, page=row.page or hints.page, crop=row.crop or hints.crop)
 
 
 def _logged(store: Store, items: list[_Item]) -> list[BatchResult]:
@@ -163,7 +186,7 @@ def _logged(store: Store, items: list[_Item]) -> list[BatchResult]:
             own, seal = [items[place] for place in places], store.vault.seal_of(row)
             fresh = [
                 (r.verdict, model, retry)
-                for r, retry, _, model in own
+                for r, retry, _, model, _ in own
                 if r.verdict and model and retry
             ]
             known = journal.first_answers(connection, row, seal, [retry for *_, retry in fresh])

@@ -2,6 +2,7 @@
 
 import math
 import time
+from dataclasses import replace
 
 import sqlalchemy as sa
 
@@ -52,7 +53,7 @@ def guard(
         by_shape = template.compares_shapes
         record = record_of(signature, by_shape=by_shape)
         if row.acceptances and _is_known(connection, row, seal, signature, record, by_shape):
-            verdict = Verdict(*REPLAY, template.lowest_score, verdict.threshold, verdict.channels)
+            verdict = replace(verdict, **REPLAY._asdict(), score=template.lowest_score)
         elif verdict.accepted:
             _remember(connection, row, seal, record)
     rejections = 0 if verdict.accepted else row.rejections + 1

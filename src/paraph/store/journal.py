@@ -7,6 +7,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from paraph.errors import ConflictError
+from paraph.signature.scan import Box
 from paraph.store.records import LogEntry, moment
 from paraph.store.schema import log
 from paraph.store.sealing import Seal
@@ -47,7 +48,14 @@ def first_answers(
             raise ConflictError("this idempotency key was used for another request")
         channels = tuple(filter(None, first.channels.split(",")))
         answers[retry] = Verdict(
-            first.outcome, first.code, first.reason, first.score, first.threshold, channels
+            first.outcome,
+            first.code,
+            first.reason,
+            first.score,
+            first.threshold,
+            channels,
+            first.page,
+            _box(first.box),
         )
     return answers
 
@@ -63,6 +71,7 @@ def record(
     for verdict, model, retry in answers:
         key, request = map(seal.digest, retry) if retry else (None, None)
         entry = vars(verdict) | {"channels": ",".join(verdict.channels), "model": model}
+        entry["box"] = verdict.box and ",".join(map(str, verdict.box))
         del entry["accepted"]
         entries.append(
             entry | {"signer": row.id, "time": time.time(), "retry_key": key, "request": request}
@@ -85,6 +94,15 @@ def entries(connection: sa.Connection, row: Row, before: int | None, limit: int)
             e.threshold,
             e.reason,
             e.model,
+            e.page,
+            _box(e.box),
         )
         for e in found
     ]
+
+
+def _box(text: str | None) -> Box | None:
+    if text is None:
+        return None
+    left, top, right, bottom = map(int, text.split(","))
+    return left, top, right, bottom

@@ -1,18 +1,42 @@
 """A signature as the store holds it: a PNG, or a line of JSON and then arrays of doubles."""
 
+import hashlib
 import json
+from itertools import islice
 
 import numpy as np
 
+from paraph import scans
 from paraph.formats.hints import Hints
 from paraph.formats.recognition import is_image
 from paraph.signature import CHANNELS, Scan, Signature, Trajectory
-from paraph.signature.scan import png
+from paraph.signature.scan import Handwriting, png
+
+# Only the store's own PNGs are trusted to say that they need no lifting.
+_LIFTED = b"paraph handwriting"
+# A signature that spans less of its picture is on a page, whose text the store must not keep.
+_CLOSE_UP = 0.3
+
+
+def as_kept(reference: Signature) -> Signature:
+    """A close-up as it was given, for later models to read anew; of a page, the ink alone."""
+    if not isinstance(reference, Scan) or len(found := scans.signatures_in(reference)) != 1:
+        return reference
+    left, top, right, bottom = found[0].box
+    spans = max(right - left, bottom - top) / max(next(reference.pages()).image.size)
+    return reference if reference.page_count == 1 and spans >= _CLOSE_UP else found[0].signature
+
+
+def query_bytes(query: Signature) -> bytes:
+    """Differs between queries that differ, on any page."""
+    later = islice(query.pages(), 1, None) if isinstance(query, Scan) else ()
+    return pack(query) + b"".join(hashlib.sha256(page.image.tobytes()).digest() for page in later)
 
 
 def pack(signature: Signature) -> bytes:
     if isinstance(signature, Scan):
-        return png(signature.pixels)
+        # Readers of PNG ignore what follows its end.
+        return png(next(signature.pages()).image) + _LIFTED * isinstance(signature, Handwriting)
     held = [name for name in CHANNELS if getattr(signature, name) is not None]
     heading = json.dumps({"channels": held, "device": signature.device})
     values = np.array([getattr(signature, name) for name in held], "<f8")
@@ -23,7 +47,8 @@ def unpack(packed: bytes) -> Signature:
     if is_image(packed):
         from paraph.formats import images  # pen signatures need not wait for Pillow
 
-        return images.loads(packed, None, Hints())
+        scan = images.ImageFile(packed, None, Hints())
+        return Handwriting(scan.pixels) if packed.endswith(_LIFTED) else scan
     line, _, body = packed.partition(b"\n")
     heading = json.loads(line)
     values = np.frombuffer(body, "<f8").reshape(len(heading["channels"]), -1)

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from paraph.errors import ArgumentError
 from paraph.limits import MAX_NAME_LENGTH
+from paraph.signature.scan import Box
 from paraph.verification.verdict import Code, Outcome
 
 
@@ -32,6 +33,8 @@ class LogEntry:
     threshold: float
     reason: str
     model: str
+    page: int | None = None
+    box: Box | None = None
 
 
 def moment(seconds: float) -> datetime:

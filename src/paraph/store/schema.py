@@ -79,6 +79,8 @@ log = Table(
     Column("threshold", Double, nullable=False),
     Column("reason", Text, nullable=False),
     Column("channels", Text, nullable=False),
+    Column("page", Integer),
+    Column("box", Text),
     Column("model", Text, nullable=False),
     # Keyed digests of the idempotency key, and of what was asked under it.
     Column("retry_key", LargeBinary),

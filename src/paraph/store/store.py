@@ -10,11 +10,11 @@ import sqlalchemy as sa
 
 from paraph._support.files import PathLike
 from paraph.errors import ArgumentError, ConflictError, UnknownSignerError, require_whole
-from paraph.methods.registry import find_method, settle_method
+from paraph.methods.registry import find_method, new_references, settle_method
 from paraph.signature import Signature
 from paraph.store import guards, journal
 from paraph.store.database import Database
-from paraph.store.packing import pack, unpack
+from paraph.store.packing import as_kept, pack, query_bytes, unpack
 from paraph.store.records import LogEntry, Signer, moment, require_id
 from paraph.store.schema import signers
 from paraph.store.templates import Built, Templates
@@ -57,13 +57,18 @@ class Store:
         *,
         add: bool = False,
         replace: bool = False,
+        all_signatures: bool = False,
     ) -> Signer:
-        """Enrol a new signer; or `add` to an existing one's references, or `replace` them."""
+        """Enrol a new signer; or `add` to an existing one's references, or `replace` them.
+
+        `all_signatures` takes every signature in each picture, as in `paraph.enroll`.
+        """
         require_id(signer)
         if add and replace:
             raise ArgumentError("choose either to add or to replace")
         if not (given := signature_list(references, "references")) and add:
             raise ArgumentError("there are no references to add")
+        given = new_references(self.method, given, all_signatures=all_signatures)
         while True:  # the slow checks run outside the lock, and again if the signer has changed
             revision, packed = None, list[bytes]()
             if add:
@@ -73,7 +78,11 @@ class Store:
             method = settle_method(self.method, stored + given, Policy())
             enroll_new(method, given, Policy(), stored=stored)
             if kept := self._keep(
-                signer, given[0].kind, packed + list(map(pack, given)), revision, replace
+                signer,
+                given[0].kind,
+                packed + [pack(as_kept(each)) for each in given],
+                revision,
+                replace,
             ):
                 return kept
 
@@ -101,7 +110,7 @@ class Store:
         policy, retry = policy_of(policy, **keywords), None
         if idempotency_key is not None:
             key = str(idempotency_key).encode(errors="replace")
-            retry = journal.Retry(b"given " + key, journal.asked(policy, pack(query)))
+            retry = journal.Retry(b"given " + key, journal.asked(policy, query_bytes(query)))
         while True:  # judging runs outside the lock, and again if the signer has changed
             with self.database.reading() as connection:
                 row = self.vault.row(connection, signer)
@@ -110,7 +119,7 @@ class Store:
                 if guarded:
                     guards.require_unlocked(row)
                 built = self._template(connection, row, policy)
-            verdict = built.template.verify(query)
+            verdict, judged = built.template.judge(query)
             with self.database.writing() as connection:
                 row = self.vault.row(connection, signer, lock=True)
                 if row.revision != built.revision:
@@ -119,7 +128,7 @@ class Store:
                     return first
                 seal = self.vault.seal_of(row)
                 if guarded:
-                    verdict = guards.guard(connection, row, seal, query, verdict, built.template)
+                    verdict = guards.guard(connection, row, seal, judged, verdict, built.template)
                 journal.record(connection, row, seal, [(verdict, built.model, retry)])
             return verdict
 

@@ -18,6 +18,7 @@ from paraph.formats.hints import Hints
 from paraph.formats.recognition import from_json
 from paraph.limits import MAX_EXPORT_LINE_BYTES, require_reference_count
 from paraph.signature import Scan, Signature
+from paraph.signature.scan import data_url
 from paraph.store.packing import pack, unpack
 from paraph.store.records import require_id
 from paraph.store.store import Store
@@ -75,7 +76,7 @@ def _write(stream: IO[bytes], record: object) -> None:
 
 def _document(signature: Signature) -> Any:
     if isinstance(signature, Scan):
-        return "data:image/png;base64," + base64.b64encode(pack(signature)).decode()
+        return data_url(pack(signature))
     return paraph_json.to_document(signature)
 
 

@@ -4,13 +4,18 @@ from collections.abc import Iterable
 
 from paraph import scans
 from paraph._support.caching import per_signature
-from paraph.errors import EnrolmentError
+from paraph.errors import EnrolmentError, UnsignedReferenceError
 from paraph.ink.triviality import triviality
 from paraph.signature import Scan, Signature
 from paraph.verification.verdict import Ruling
 
 COPY = Ruling("rejected", "copy", "the signature is a copy of a reference")
 REPLAY = Ruling("rejected", "replay", "the signature is a replay of one that was accepted before")
+LOW_QUALITY = Ruling(
+    "review",
+    "low_quality",
+    "the picture is too coarse or too blurred to tell; scan it again, finer",
+)
 NO_REFERENCES = Ruling(
     "review", "no_references", "the model can read none of the signer's references; enrol again"
 )
@@ -20,6 +25,8 @@ NO_REFERENCES = Ruling(
 def objection(signature: Signature) -> Ruling | None:
     """Why no method can score this signature, if none can."""
     if isinstance(signature, Scan):
+        if absent := scans.flaws.absence(signature):
+            return Ruling("rejected", "unsigned", absent)
         if flaw := scans.flaws.flaw(signature):
             return Ruling("review", "poor_image", flaw)
         mark = scans.flaws.triviality(signature)
@@ -34,4 +41,5 @@ def require_substance(signatures: Iterable[Signature], role: str) -> None:
     """Refuse to enrol what cannot be scored. One from no file is named by its `role` and number."""
     for number, signature in enumerate(signatures, 1):
         if found := objection(signature):
-            raise EnrolmentError(found.reason, source=signature.source or f"{role} {number}")
+            error = UnsignedReferenceError if found.code == "unsigned" else EnrolmentError
+            raise error(found.reason, source=signature.source or f"{role} {number}")

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from paraph._support.arrays import Floats
-from paraph.errors import ArgumentError, SignatureError
+from paraph.errors import ArgumentError, NoSignatureError, SignatureError
 from paraph.signature import Scan, Signature
 from paraph.verification.explanation import Explanation
 from paraph.verification.guards import objection
@@ -24,6 +24,14 @@ class Assessment(NamedTuple):
 
     finding: float | Ruling
     channels: tuple[str, ...] = ()
+
+
+class Judgement(NamedTuple):
+    verdict: Verdict
+    signature: Signature
+
+
+_ERRORS = {"unsigned": NoSignatureError, "poor_image": SignatureError}
 
 
 class Template(ABC):
@@ -51,22 +59,20 @@ class Template(ABC):
         raise ArgumentError("only the method `default` can aim at a false accept rate")
 
     def verify(self, signature: Signature) -> Verdict:
-        """Judge whether the signer wrote this signature."""
+        """Judge whether the signer wrote this signature, or one of those in this document."""
+        return self.judge(signature).verdict
+
+    def judge(self, signature: Signature) -> Judgement:
+        """The same, with the signature that the verdict is on."""
         signature = as_signature(signature, "the query")
-        (verdict,) = self.verdicts([signature])
-        if verdict.code == "poor_image":
-            raise SignatureError(verdict.reason, source=signature.source)
-        return verdict
+        (judgement,) = self._judge([signature])
+        if error := _ERRORS.get(judgement.verdict.code):
+            raise error(judgement.verdict.reason, source=signature.source)
+        return judgement
 
     def verdicts(self, signatures: Iterable[Signature]) -> list[Verdict]:
         """One for each signature. An image that cannot be judged gets one too, not an error."""
-        queries = signature_list(signatures, "signatures")
-        for query in queries:
-            self._require_kind(query)
-        stopped = list(map(objection, queries))
-        fit = [query for query, ruling in zip(queries, stopped, strict=True) if not ruling]
-        assessed = iter(self._assess(fit) if fit else ())
-        return [self._decide(Assessment(each) if each else next(assessed)) for each in stopped]
+        return [each.verdict for each in self._judge(signature_list(signatures, "signatures"))]
 
     def scores(self, signatures: Iterable[Signature]) -> Floats:
         """One score for each signature; higher means more genuine."""
@@ -74,9 +80,8 @@ class Template(ABC):
 
     def explain(self, signature: Signature) -> Explanation:
         """The verdict, with what led to it. Only the default method can tell."""
-        signature = as_signature(signature, "the query")
-        verdict = self.verify(signature)
-        return self._explain(signature, verdict) if verdict.judged else Explanation(verdict)
+        verdict, judged = self.judge(signature)
+        return self._explain(judged, verdict) if verdict.judged else Explanation(verdict)
 
     def under(self, policy: Policy, *, takes_scans: bool = False) -> Self:
         """A template that shares this one's references, and decides by the policy."""
@@ -95,6 +100,15 @@ class Template(ABC):
     @property
     def _cutoffs(self) -> Cutoffs:
         return Cutoffs(float(self.threshold), self.reject_below)
+
+    def _judge(self, queries: Sequence[Signature]) -> list[Judgement]:
+        for query in queries:
+            self._require_kind(query)
+        stopped = list(map(objection, queries))
+        fit = [query for query, ruling in zip(queries, stopped, strict=True) if not ruling]
+        assessed = iter(self._assess(fit) if fit else ())
+        verdicts = [self._decide(Assessment(each) if each else next(assessed)) for each in stopped]
+        return list(map(Judgement, verdicts, queries))
 
     def _assess(self, signatures: Sequence[Any]) -> list[Assessment]:
         scores = np.asarray(self.match(signatures), np.float64)

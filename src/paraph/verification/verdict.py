@@ -3,11 +3,17 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args
 
+from paraph.signature.scan import Box
+
 Outcome = Literal["accepted", "review", "rejected"]
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 
-_ScoredCode = Literal["match", "inconclusive", "mismatch", "above_threshold", "below_threshold"]
-Code = Literal[_ScoredCode, "copy", "replay", "too_simple", "poor_image", "no_references"]
+_ScoredCode = Literal[
+    "match", "inconclusive", "mismatch", "above_threshold", "below_threshold", "low_quality"
+]
+Code = Literal[
+    _ScoredCode, "copy", "replay", "too_simple", "unsigned", "poor_image", "no_references"
+]
 
 
 class Ruling(NamedTuple):
@@ -23,7 +29,7 @@ class Verdict:
     """Whether a signature is accepted, is rejected, or needs a second try or a person's review.
 
     `code` is a stable word for the `reason`. `channels` names what was compared, if the method
-    tells.
+    tells. For a picture, `page` and `box` say where the signature lies that was judged.
     """
 
     accepted: bool = field(init=False)
@@ -33,6 +39,8 @@ class Verdict:
     score: float
     threshold: float
     channels: tuple[str, ...] = ()
+    page: int | None = None
+    box: Box | None = None
 
     def __post_init__(self) -> None:
         vars(self)["accepted"] = self.outcome == "accepted"

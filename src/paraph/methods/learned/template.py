@@ -1,14 +1,18 @@
 """One signer under the learned method."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
+from paraph import scans
 from paraph.methods.learned.calibration import Calibration, Scorer
 from paraph.methods.learned.matcher import Evidence, Matcher
+from paraph.signature import Scan, Signature
 from paraph.verification import Explanation, Template, Verdict
-from paraph.verification.guards import COPY
+from paraph.verification.documents import Candidate, candidates, pooled
+from paraph.verification.guards import COPY, LOW_QUALITY
 from paraph.verification.reference_checks import NO_SHAPE, Checkable, Likeness
-from paraph.verification.template import Assessment
+from paraph.verification.template import Assessment, Judgement
 from paraph.verification.verdict import Ruling
 
 _UNREADABLE = Ruling("rejected", "too_simple", NO_SHAPE)
@@ -48,6 +52,25 @@ class LearnedTemplate(Template, Checkable):
     def likeness(self) -> Likeness:
         return self._references.likeness()
 
+    def _judge(self, queries: Sequence[Signature]) -> list[Judgement]:
+        return list(map(self._judge_document, queries))
+
+    def _judge_document(self, query: Signature) -> Judgement:
+        """Tries each signature in it, and names the likeliest."""
+        self._require_kind(query)
+        tried = candidates(query)
+        verdicts = [each.verdict for each in super()._judge([each.signature for each in tried])]
+        if not isinstance(query, Scan):
+            return Judgement(verdicts[0], query)
+        best = max(range(len(tried)), key=lambda n: (verdicts[n].judged, verdicts[n].score))
+        verdict = verdicts[best]
+        if verdict.judged and len(scores := [each.score for each in verdicts if each.judged]) > 1:
+            verdict = self._decide(Assessment(pooled(scores), verdict.channels))
+        if not verdict.accepted:
+            best, verdict = _overruled(tried, verdicts, best, verdict)
+        signature, page, box = tried[best]
+        return Judgement(replace(verdict, page=page, box=box), signature)
+
     def _assess(self, signatures: Sequence[Any]) -> list[Assessment]:
         return list(map(self._assess_one, signatures))
 
@@ -63,6 +86,8 @@ class LearnedTemplate(Template, Checkable):
         assert evidence is not None
         aspects, typical, nearest, query, reference, signals = self._references.details(signature)
         start, parts = self._scorer(evidence).contributions(evidence.values, typical, aspects)
+        if pooling := verdict.score - self._scorer(evidence).score(evidence.values):
+            parts["other signatures"] = pooling
         return Explanation(verdict, start, parts, nearest, query, reference, signals)
 
     def _scorer(self, evidence: Evidence) -> Scorer:
@@ -71,3 +96,17 @@ class LearnedTemplate(Template, Checkable):
                 self._references.cases[0], evidence.case, self._count, evidence.baseline
             )
         return self._scorers[evidence.case]
+
+
+def _overruled(
+    tried: Sequence[Candidate], verdicts: Sequence[Verdict], best: int, verdict: Verdict
+) -> tuple[int, Verdict]:
+    """A copy anywhere rejects the document. A picture that is too poor to tell must not."""
+    codes = [each.code for each in verdicts]
+    if "copy" in codes:
+        return codes.index("copy"), verdicts[codes.index("copy")]
+    if verdict.outcome == "rejected" and verdict.judged:
+        signature = tried[best].signature
+        if isinstance(signature, Scan) and scans.flaws.is_degraded(signature):
+            return best, replace(verdict, **LOW_QUALITY._asdict())
+    return best, verdict

@@ -98,10 +98,10 @@ def test_light_writing_on_dark_and_a_large_page_trace_alike(scans):
     page[2000 : 2000 + scans[0].pixels.shape[0], 900 : 900 + scans[0].pixels.shape[1]] = scans[
         0
     ].pixels.clip(0, 250)
-    tree = KDTree(trace(scans[0]).places[:, None].view(float))
-    for pixels, corner in ((~scans[0].pixels, 0), (page, 900 - 2000j)):
-        found = trace(paraph.Scan(pixels)).places - corner
-        assert np.percentile(tree.query(found[:, None].view(float))[0], 95) < 1.5
+    tree = KDTree(shape_features(scans[0]).skeleton.places[:, None].view(float))
+    for pixels in (~scans[0].pixels, page):
+        found = shape_features(paraph.Scan(pixels)).skeleton.places
+        assert np.percentile(tree.query(found[:, None].view(float))[0], 95) < 0.01
 
 
 def test_an_image_that_cannot_be_judged_is_an_error(template, scans):

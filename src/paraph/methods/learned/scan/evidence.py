@@ -23,6 +23,8 @@ Number = TypeVar("Number", bound=np.inexact)
 # More always speaks for a forgery.
 TERMS = ("strokes", "missing ink", "ink weight", "foreign shape")
 _MOST_COMPARED = 16
+# Outlines alone rule out a turn that correlates this much worse than the best one.
+_OUTLINE_DOUBT, _UPRIGHT_BONUS = 0.06, 0.93
 
 
 class Case(IntEnum):
@@ -60,8 +62,7 @@ class Comparison(NamedTuple):
 
     @property
     def distances(self) -> dict[int, float]:
-        pairings = self.pairings.items()
-        return {n: float(each.distance.mean() + each.missing.mean()) / 2 for n, each in pairings}
+        return {number: each.mean_distance for number, each in self.pairings.items()}
 
 
 class Shapes:
@@ -76,6 +77,9 @@ class Shapes:
         self.settings = settings
         self._projection, self._kinds = projection, {each.kind for each in signatures}
         features = list(map(shape_features, signatures))
+        self._facing = features[0].harmonics
+        first = self._shape(features[0])
+        features[1:] = [self._upright(each, first) for each in features[1:]]
         series = [each.harmonics for each in features]
         self._facing = np.mean(series, axis=0)
         for _ in range(2):
@@ -105,7 +109,23 @@ class Shapes:
         return Case.PLAIN if shape_features(query).shading is None else self.offered
 
     def compare(self, query: Signature) -> Comparison:
-        return self._compare(self._shape(shape_features(query)))
+        return self._compare(self._shape(self._upright(shape_features(query), self.shapes[0])))
+
+    def _upright(self, features: ShapeFeatures, reference: Shape) -> ShapeFeatures:
+        """Turned by quarters if that fits a reference clearly better, as a page may lie any way."""
+        turns = [features.quarter_turned(quarters) for quarters in range(4)]
+        fits = np.array([best_turn(each.harmonics, self._facing, 0)[1] for each in turns])
+        plausible = np.flatnonzero(fits[1:] > fits.max() - _OUTLINE_DOUBT) + 1
+        if not len(plausible):
+            return features
+
+        def distance(quarters: int) -> float:
+            target = self._shape(turns[quarters]).target
+            basis, tightness = warp_basis(target.places), self.settings.tightness
+            pairing = pair_up(target.places, target.described, basis, reference.target, tightness)
+            return pairing.mean_distance * (1 if quarters else _UPRIGHT_BONUS)
+
+        return turns[min([0, *plausible], key=distance)]
 
     def evidence(self, query: Signature, comparison: Comparison | None = None) -> Evidence:
         values = self.values(comparison or self.compare(query))

@@ -42,6 +42,10 @@ class Pairing(NamedTuple):
     moved: Points
     missing: Singles
 
+    @property
+    def mean_distance(self) -> float:
+        return float(self.distance.mean() + self.missing.mean()) / 2
+
 
 def warp_basis(places: Points) -> Floats:
     """The ways in which a warp can move the places: an affine map, and bumps spread over them."""

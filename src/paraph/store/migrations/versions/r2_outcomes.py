@@ -1,4 +1,4 @@
-"""The log holds one of three outcomes, and a code for the reason."""
+"""The log holds one of three outcomes, and a code for the reason, and where the signature lay."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -22,4 +22,6 @@ def upgrade() -> None:
             code=sa.case((_accepted, "match"), *guarded, else_="mismatch"),
         )
     )
+    op.add_column("paraph_log", sa.Column("page", sa.Integer))
+    op.add_column("paraph_log", sa.Column("box", sa.Text))
     op.drop_column("paraph_log", "accepted")

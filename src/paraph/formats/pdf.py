@@ -1,0 +1,41 @@
+"""The pages of a PDF as pictures, with what was signed into its forms and annotations."""
+
+import math
+import threading
+
+import pypdfium2 as pdfium
+from PIL import Image
+
+from paraph.limits import MAX_PIXELS
+
+_DPI, _POINTS_AN_INCH = 300, 72
+# Some programs make a point of each pixel of a scan. Such a huge page is drawn at this size.
+_PIXELS_OF_A_HUGE_PAGE = 12_000_000
+# PDFium is not safe for two threads at once.
+_LOCK = threading.Lock()
+
+
+def page_count(data: bytes) -> int:
+    with _LOCK, pdfium.PdfDocument(data) as document:
+        return len(document)
+
+
+def render(data: bytes, index: int) -> Image.Image:
+    # Opened anew for each page, as an open document keeps every picture that it has drawn.
+    with _LOCK, pdfium.PdfDocument(data) as document:
+        page = document[index]
+        area, scale = math.prod(page.get_size()), _DPI / _POINTS_AN_INCH
+        if area * scale**2 > MAX_PIXELS:
+            scale = math.sqrt(_PIXELS_OF_A_HUGE_PAGE / area)
+        if pdfium.raw.FPDFPage_GetAnnotCount(page):
+            # PDFium draws widgets only for a form that it has loaded, and loading one may redraw
+            # them blank. So they are merged into the page. That drops annotations which have no
+            # appearance, until a first drawing has given them one.
+            page.render(scale=scale / 64).close()
+            pdfium.raw.FPDFPage_Flatten(page, pdfium.raw.FLAT_NORMALDISPLAY)
+            page.close()
+            page = document[index]
+        bitmap = page.render(scale=scale, rev_byteorder=True)
+        image: Image.Image = bitmap.to_pil().convert("RGB")
+        bitmap.close()
+        return image

@@ -1,0 +1,101 @@
+"""Finds the signatures in a document, each as its handwriting alone."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from paraph._support.arrays import Floats
+from paraph._support.caching import per_signature
+from paraph.errors import FileError
+from paraph.limits import MAX_SIGNATURES
+from paraph.scans.cutting import CutOut, box_of_all_ink, cut_out
+from paraph.scans.detection import areas, detect, overlaps, shared_areas
+from paraph.signature.scan import Box, Handwriting, Page, Scan
+
+CONFIDENT, _DOUBTFUL = 0.45, 0.25
+# Of the picture's longer side; of the boxes' union; of the smaller box; and of all the ink.
+_CLOSE_UP, _PART, _SHARED, _LONE_SHARE = 0.3, 0.4, 0.7, 0.6
+
+
+@dataclass(frozen=True)
+class Found:
+    """A signature on a `page`, which counts from 1.
+
+    `box` is its left, top, right and bottom, in pixels of the upright page. `confidence` runs from
+    0 to 1, and `signature` is its handwriting alone.
+    """
+
+    page: int
+    box: Box
+    confidence: float
+    signature: Scan = field(repr=False)
+
+
+def find_in(scan: Scan, least_confidence: float = CONFIDENT) -> list[Found]:
+    """Page by page, from top to bottom."""
+    found: list[Found] = []
+    for page in scan.pages():
+        found += _on_page(page, scan.source, least_confidence)
+        if len(found) > MAX_SIGNATURES:
+            cause = f"holds signatures past the limit of {MAX_SIGNATURES:,}; choose one with `page`"
+            raise FileError(cause, source=scan.source)
+    return found
+
+
+def signatures_in(scan: Scan) -> list[Found]:
+    """The same, remembered. Handwriting that was found before is not searched again."""
+    if isinstance(scan, Handwriting):
+        return [Found(1, (0, 0, scan.pixels.shape[1], scan.pixels.shape[0]), 1.0, scan)]
+    return _remembered(scan)
+
+
+def handwriting_of(scan: Scan) -> Scan | None:
+    """The picture as one signature, however many were found on its first signed page."""
+    found = signatures_in(scan)
+    return _joined(scan) if len(found) > 1 else next((each.signature for each in found), None)
+
+
+_remembered = per_signature(find_in)
+
+
+@per_signature
+def _joined(scan: Scan) -> Scan | None:
+    found = signatures_in(scan)
+    page = next(page for page in scan.pages() if page.number == found[0].page)
+    boxes = np.array([each.box for each in found if each.page == page.number], np.float64)
+    whole = np.r_[boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)]
+    cut = cut_out(page, page.from_file(whole), scan.source, alone=True)
+    return cut.signature if cut else None
+
+
+def _on_page(page: Page, source: str | None, least_confidence: float) -> list[Found]:
+    detections, cuts = detect(page.image), list[tuple[CutOut, float]]()
+    rivals = sum(each.confidence >= CONFIDENT for each in detections[1:])
+    for rank, (box, confidence) in enumerate(detections):
+        spans = (box[2:] - box[:2]).max() / max(page.image.size)
+        alone = bool(rank == rivals == 0 and spans > _CLOSE_UP)
+        if alone and confidence > _DOUBTFUL:  # what fills a picture was meant as a signature
+            confidence = max(confidence, CONFIDENT)
+        if confidence >= least_confidence and (cut := cut_out(page, box, source, alone=alone)):
+            # The finder boxes as people do, without flourishes. It may also have seen only a part.
+            seen_whole = overlaps(box, cut.box[None])[0] > _PART or areas(cut.box) < areas(box)
+            cut = cut._replace(box=box) if seen_whole else cut
+            if not any(_is_part(cut.box, other.box) for other, _ in cuts):
+                cuts.append((cut, confidence))
+    if least_confidence <= CONFIDENT > max((confidence for _, confidence in cuts), default=0):
+        cuts = _lone_writing(page, source) or cuts
+    found = [
+        Found(page.number, page.to_file(c.box), confidence, c.signature) for c, confidence in cuts
+    ]
+    return sorted(found, key=lambda each: each.box[1::-1])
+
+
+def _is_part(box: Floats, other: Floats) -> bool:
+    return bool(shared_areas(box, other[None])[0] > _SHARED * min(areas(box), areas(other)))
+
+
+def _lone_writing(page: Page, source: str | None) -> list[tuple[CutOut, float]]:
+    """Handwriting that has a picture to itself was meant as a signature, however unlike one."""
+    box = box_of_all_ink(page)
+    cut = None if box is None else cut_out(page, box, source, alone=True)
+    return [(cut, CONFIDENT)] if cut and cut.share >= _LONE_SHARE else []

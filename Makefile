@@ -23,11 +23,12 @@ test: setup $(VENV)/dev.stamp
 bench: setup $(VENV)/dev.stamp
 	$(BIN)/python benchmarks/speed.py
 
-accuracy: setup
+accuracy: setup $(VENV)/dev.stamp
 	$(BIN)/python benchmarks/accuracy.py
 	$(BIN)/python benchmarks/ablation.py
 	$(BIN)/python benchmarks/scan_accuracy.py
 	$(BIN)/python benchmarks/review_band.py
+	$(BIN)/python benchmarks/documents.py
 
 $(VENV)/core.stamp: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)

@@ -11,7 +11,8 @@ from PIL import Image, ImageFilter
 import paraph
 from paraph.ink.rendering import on_paper
 from paraph.limits import MAX_PAGES
-from paraph.scans.detection import overlaps
+from paraph.scans import finding
+from paraph.scans.detection import detect, overlaps
 from paraph.verification.documents import pooled
 
 OTHER = paraph.SyntheticSigner(9)
@@ -37,7 +38,7 @@ def card(scans):
 
 @pytest.fixture(scope="module")
 def contract(signer):
-    return paraph.synthetic_page([OTHER.genuine(0), signer.genuine(5)])
+    return paraph.synthetic_page([OTHER.genuine(9), signer.genuine(5)])
 
 
 def test_each_signature_is_boxed(contract):
@@ -51,7 +52,7 @@ def test_each_signature_is_boxed(contract):
 
 
 def test_two_signers_are_checked_on_one_contract(template, contract):
-    theirs = paraph.enroll([on_paper(OTHER.genuine(number)) for number in range(1, 6)])
+    theirs = paraph.enroll([on_paper(OTHER.genuine(number)) for number in range(5)])
     left, right = theirs.verify(contract), template.verify(contract)
     assert (left.accepted, right.accepted) == (True, True)
     assert left.box[2] < 827 < right.box[0]
@@ -107,6 +108,16 @@ def test_an_unsigned_document_has_no_signature(template):
     assert template.verdicts([blank])[0].code == "unsigned"
 
 
+def test_a_faint_find_counts_only_if_it_matches(template, signer, monkeypatch):
+    def doubting(image):
+        return [each._replace(confidence=each.confidence / 5) for each in detect(image)]
+
+    monkeypatch.setattr(finding, "detect", doubting)
+    own, other = (paraph.synthetic_page([each.genuine(5)]) for each in (signer, OTHER))
+    assert paraph.find(own) == []
+    assert [each.code for each in template.verdicts([own, other])] == ["match", "unsigned"]
+
+
 def test_a_page_with_one_signature_is_a_reference(scans, references):
     assert (
         paraph.enroll([paraph.synthetic_page([each]) for each in references])
@@ -121,7 +132,9 @@ def test_a_card_of_three_is_never_enrolled_as_one(scans):
     ):
         paraph.enroll([card(scans[:3])])
     template = paraph.enroll([card(scans[:3])], all_signatures=True)
-    assert [each.code for each in template.verdicts(scans[:4])] == ["copy"] * 3 + ["match"]
+    assert [each.code for each in template.verdicts(scans[:3])] == ["copy"] * 3
+    singly = paraph.enroll(scans[:3]).scores(scans[3:])
+    assert template.scores(scans[3:]) == pytest.approx(singly, abs=0.3)
 
 
 @pytest.mark.parametrize("quarters", [1, 2, 3])

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from PIL import Image, ImageChops, ImageDraw
+from scipy import ndimage
 from scipy.spatial import KDTree
 
 import paraph
@@ -86,6 +87,13 @@ def test_the_lifted_ink_is_the_ink_that_was_drawn(signer, form):
     )
     for a, b in ((lifted + shift, drawn), (drawn, lifted + shift)):
         assert (distances(a, b) < 4).mean() > 0.95
+
+
+def test_coloured_strokes_stay_whole_where_they_cross_a_black_line(signer):
+    (found,) = paraph.find(paraph.synthetic_page([signer.genuine(5)]))
+    drawn = on_paper(signer.genuine(5), 430, 3.5)
+    pieces = [ndimage.label(s.pixels < 170, np.ones((3, 3)))[1] for s in (found.signature, drawn)]
+    assert pieces[0] <= pieces[1]
 
 
 def distances(places, others):

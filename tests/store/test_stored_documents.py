@@ -15,7 +15,7 @@ def test_of_a_page_only_the_handwriting_is_kept(store, references, contract, tmp
     store.enroll("bo", given)
     first, *rest = store.references("bo")
     assert np.array_equal(first.pixels, given[0].pixels)
-    assert max(max(each.pixels.shape) for each in rest) < 600
+    assert max(each.pixels.size for each in rest) < given[1].pixels.size / 10
     verdict = store.verify("bo", contract)
     assert verdict == paraph.enroll(given).verify(contract)
     paraph.export_signers(store, tmp_path / "bo.jsonl", ["bo"])

@@ -8,7 +8,7 @@ from paraph.signature.scan import WHITE
 _LUMA = np.array([0.299, 0.587, 0.114])
 _LEAST_PIXELS, _DARKEST = 50, 12
 # Keeps the filter from leaning on differences of hue that are finer than a JPEG keeps.
-_CAUTION = 0.02
+_CAUTION = 0.005
 # A filter must leave less than this share of the print to be worth its noise.
 _WORTHWHILE = 0.6
 

@@ -23,6 +23,8 @@ _MOSTLY_INSIDE, _MAIN_PART = 0.4, 0.25
 _FAINTEST_SHARE = 0.15
 # What spans less of its box than this is a leftover of print.
 _LEAST_SPAN = 0.3
+# So is what makes under this share of the ink, if no more of it has this chance of being by hand.
+_SCRAP, _SURE = 0.15, 0.97
 _SEARCHED_SIDE, _MOST_WIDENINGS = 640, 2
 _OUTWARD = np.array([-1, -1, 1, 1])
 
@@ -75,13 +77,13 @@ def _cut_once(page: Page, box: Floats, source: str | None, alone: bool) -> CutOu
     )
     inside = slice(top, bottom + 1), slice(left, right + 1)
 
-    dark, ink, printed = layers = lift(picture, size * zoom)
+    dark, ink, _, unfiltered = layers = lift(picture, size * zoom)
     floor = noise_floor(dark)
     if not (written := ink[inside][ink[inside] > floor]).size:
         return None
     floor = max(floor, _FAINTEST_SHARE * float(np.percentile(written, 90)))
     ink, inked = mended(layers, floor), dark > floor
-    if alone and dark[inked & printed].sum() < NO_PRINT * dark[inked].sum():
+    if alone and dark[inked & layers.printed].sum() < NO_PRINT * dark[inked].sum():
         inside = slice(None), slice(None)
     ink *= _attached(ink * (ink > floor), inside, math.ceil(_GAP * size * zoom))
     rows, columns = (np.flatnonzero((ink > floor).any(axis=axis)) for axis in (1, 0))
@@ -91,13 +93,16 @@ def _cut_once(page: Page, box: Floats, source: str | None, alone: bool) -> CutOu
     left, top, right, bottom = bounds = np.r_[columns[0], rows[0], columns[-1] + 1, rows[-1] + 1]
     if _length(bounds) < _LEAST_SPAN * size * zoom:
         return None
+    share = float(ink[ink > floor].sum() / unfiltered[unfiltered > floor].sum(initial=1e-6))
+    if share < _SCRAP and np.mean(layers.chance[ink > floor] > _SURE) < _SCRAP:
+        return None
     margin = math.ceil(_MARGIN * _length(bounds))
     kept = np.pad(ink, margin)[top : bottom + 2 * margin, left : right + 2 * margin]
     pixels = (WHITE * (1 - kept)).round().astype(np.uint8)
     return CutOut(
         Handwriting(pixels, source=source, stretch=max(page.zoom)),
         bounds / zoom + corner,
-        float(ink[ink > floor].sum() / dark[inked].sum()),
+        share,
     )
 
 

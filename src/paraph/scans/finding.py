@@ -1,6 +1,7 @@
 """Finds the signatures in a document, each as its handwriting alone."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -12,7 +13,10 @@ from paraph.scans.cutting import CutOut, box_of_all_ink, cut_out
 from paraph.scans.detection import areas, detect, overlaps, shared_areas
 from paraph.signature.scan import Box, Handwriting, Page, Scan
 
-CONFIDENT, _DOUBTFUL = 0.45, 0.25
+CONFIDENT = 0.45
+# A plainly written name looks like a note. The best find on a page counts from the first of these,
+# and any from the second if it turns out to match the signer.
+_BEST_ON_PAGE, _FAINT = 0.2, 0.1
 # Of the picture's longer side; of the boxes' union; of the smaller box; and of all the ink.
 _CLOSE_UP, _PART, _SHARED, _LONE_SHARE = 0.3, 0.4, 0.7, 0.6
 
@@ -46,7 +50,13 @@ def signatures_in(scan: Scan) -> list[Found]:
     """The same, remembered. Handwriting that was found before is not searched again."""
     if isinstance(scan, Handwriting):
         return [Found(1, (0, 0, scan.pixels.shape[1], scan.pixels.shape[0]), 1.0, scan)]
-    return _remembered(scan)
+    return [each for each in _remembered(scan) if each.confidence >= CONFIDENT]
+
+
+def faint_finds_in(scan: Scan) -> list[Found]:
+    """Handwriting that may be a signature, or may be a note."""
+    found = [] if isinstance(scan, Handwriting) else _remembered(scan)
+    return [each for each in found if each.confidence < CONFIDENT]
 
 
 def handwriting_of(scan: Scan) -> Scan | None:
@@ -55,7 +65,7 @@ def handwriting_of(scan: Scan) -> Scan | None:
     return _joined(scan) if len(found) > 1 else next((each.signature for each in found), None)
 
 
-_remembered = per_signature(find_in)
+_remembered = per_signature(partial(find_in, least_confidence=_FAINT))
 
 
 @per_signature
@@ -74,7 +84,7 @@ def _on_page(page: Page, source: str | None, least_confidence: float) -> list[Fo
     for rank, (box, confidence) in enumerate(detections):
         spans = (box[2:] - box[:2]).max() / max(page.image.size)
         alone = bool(rank == rivals == 0 and spans > _CLOSE_UP)
-        if alone and confidence > _DOUBTFUL:  # what fills a picture was meant as a signature
+        if rank == 0 and confidence > _BEST_ON_PAGE:
             confidence = max(confidence, CONFIDENT)
         if confidence >= least_confidence and (cut := cut_out(page, box, source, alone=alone)):
             # The finder boxes as people do, without flourishes. It may also have seen only a part.

@@ -1,8 +1,13 @@
 """Tells pictures that cannot be judged, or only in part, from good pictures of a signature."""
 
+import math
+
 import numpy as np
 
+from paraph._support.arrays import Singles
+from paraph._support.caching import per_signature
 from paraph.ink.triviality import is_thin
+from paraph.scans.darkness import darkness
 from paraph.scans.finding import handwriting_of
 from paraph.scans.skeleton import tracing_of
 from paraph.signature.scan import WHITE, Handwriting, Scan
@@ -15,6 +20,8 @@ _MOST_POINTS = 15_000
 _CLEAR_DETAIL = 60
 # A standard fax has pixels twice as high as wide, and loses thin strokes whatever their size.
 _FAX_STRETCH = 1.5
+# A picture is a smudge if something is this dark, and so few of its edges would fit across it.
+_VISIBLE, _SMUDGED_DETAIL, _GLANCE, _SHARP_EDGE = 0.05, 90, 600, 4
 _TOO_COARSE = (
     "the image is too coarse or too blurred to judge: the signature must be at least "
     f"{_LEAST_PIXELS} pixels and {_LEAST_WIDTHS} pen widths across; scan at 150 dpi or more"
@@ -22,12 +29,12 @@ _TOO_COARSE = (
 
 
 def absence(scan: Scan) -> str | None:
-    """What to say if nothing is signed here. A tiny picture is too coarse to tell."""
-    if len(tracing_of(scan).places) or _is_tiny(scan):
+    """What to say if nothing is signed here. A tiny or blurred picture is too poor to tell."""
+    if len(tracing_of(scan).places) or _is_tiny(scan) or _is_smudge(scan):
         return None
     if scan.page_count > 1:
         return f"no signature was found on its {scan.page_count} pages"
-    return "the image is blank or unsigned: no signature was found"
+    return "the image is blank or unsigned: no signature was found; if it has one, give `crop`"
 
 
 def flaw(scan: Scan) -> str | None:
@@ -50,11 +57,8 @@ def detail(scan: Scan) -> float:
     """How many edges of ink fit side by side across the writing. It must have no flaw."""
     picture = handwriting_of(scan)
     assert isinstance(picture, Handwriting)
-    dark = WHITE - picture.pixels.astype(np.float32)
-    inked = dark > dark.max() / 4
-    slopes = np.hypot(*np.gradient(dark))[inked]
-    edge = np.percentile(dark[inked], 95) / max(np.percentile(slopes, 95), 1)
-    return _size(scan) / float(edge) * (picture.stretch < _FAX_STRETCH)
+    edge = _edge_width(1 - picture.pixels * np.float32(1 / WHITE))
+    return _size(scan) / edge * (picture.stretch < _FAX_STRETCH)
 
 
 def is_degraded(scan: Scan) -> bool:
@@ -69,3 +73,19 @@ def _size(scan: Scan) -> float:
 
 def _is_tiny(scan: Scan) -> bool:
     return scan.page_count == 1 and max(scan.pixels.shape) < _LEAST_PIXELS
+
+
+@per_signature
+def _is_smudge(scan: Scan) -> bool:
+    image = next(scan.pages()).image
+    grey = np.asarray(image.reduce(math.ceil(max(image.size) / _GLANCE)).convert("L"))
+    if scan.page_count > 1 or min(grey.shape) < 2 or (dark := darkness(grey)).max() < _VISIBLE:
+        return False
+    return _edge_width(dark) > max(max(grey.shape) / _SMUDGED_DETAIL, _SHARP_EDGE)
+
+
+def _edge_width(dark: Singles) -> float:
+    """The least distance, in pixels, over which the picture goes from paper to ink."""
+    inked = dark > dark.max() / 4
+    slopes = np.hypot(*np.gradient(dark))[inked]
+    return float(np.percentile(dark[inked], 95) / max(np.percentile(slopes, 95), 1 / WHITE))

@@ -11,26 +11,35 @@ from paraph._support.arrays import Mask, Pixels, Singles
 from paraph.scans import networks
 from paraph.scans.colours import filtered
 from paraph.scans.darkness import darkness, is_light_on_dark
+from paraph.scans.lines import doubtful_lines
 
 # The network sees a signature at about this length in pixels.
 WORKING_SIZE = 352
 MULTIPLE = 16
 _FAINTEST_DEPTH, _DARKEST_PAPER = 0.1, 40
 # A doubtful stroke is kept or dropped, and not left faint. Clean ink stays as dark as it is.
-_LIKELY_PRINT, _LIKELY_HAND, _WHOLE_SHARE = 0.4, 0.6, 0.8
+_LIKELY_PRINT, _LIKELY_HAND, _WHOLE_SHARE = 0.5, 0.7, 0.7
 _PLAINLY_PRINT = 0.08
 # Print so near the strokes, as a share of the signature's length, is worth filtering by colour.
 _NEAR = 0.1
 # The pen's colour is read this far from print, if so much of its ink lies there.
 _APART, _ENOUGH_APART = 0.12, 0.05
+_OPAQUE, _WIDEST_GAP = 50, 0.012
+_INKED = 0.45
 
 
 class Layers(NamedTuple):
-    """Each pixel's darkness, the part of it that is by hand, and whether it is plainly not."""
+    """Each pixel's darkness, the part of it that is by hand, and the chance that a pen passed."""
 
     dark: Singles
     by_hand: Singles
-    printed: Mask
+    chance: Singles
+    # Its darkness before any colour was filtered out.
+    unfiltered: Singles
+
+    @property
+    def printed(self) -> Mask:
+        return self.chance < _PLAINLY_PRINT
 
 
 def features(colours: Pixels, dark: Singles) -> Singles:
@@ -56,19 +65,29 @@ def lift(picture: Image.Image, size: float) -> Layers:
         printed &= ndimage.maximum_filter(pen, reach)
         pen = apart if apart.sum() > _ENOUGH_APART * pen.sum() else pen
         if (grey := filtered(np.asarray(picture), pen, printed)) is not None:
-            return _separated(Image.fromarray(grey), size)
+            seen = _separated(Image.fromarray(grey), size)._replace(unfiltered=layers.dark)
+            return _bridged(seen, np.asarray(picture).max(axis=2) < _OPAQUE, size)
     return layers
+
+
+def _bridged(layers: Layers, opaque: Mask, size: float) -> Layers:
+    """Black print hides a stroke in every colour, so the gap that it leaves is closed."""
+    closed = ndimage.grey_closing(layers.by_hand, round(_WIDEST_GAP * size) | 1)
+    hidden = ndimage.maximum_filter(opaque & (layers.dark < closed / 2), 3) & (closed > layers.dark)
+    dark, by_hand = (np.where(hidden, closed, each) for each in layers[:2])
+    return Layers(dark, by_hand, np.where(hidden, np.float32(1), layers.chance), layers.unfiltered)
 
 
 def _separated(picture: Image.Image, size: float) -> Layers:
     dark = darkness(np.asarray(picture.convert("L")), size)
     width, height = (max(round(side * WORKING_SIZE / size), 1) for side in picture.size)
     colours = np.asarray(picture.resize((width, height), Image.Resampling.BILINEAR).convert("RGB"))
-    logits = networks.run("lifter", features(colours, _resized(dark, width, height)), MULTIPLE, 0)
-    chance, share = expit(logits[:, :height, :width])
+    planes = features(colours, _resized(dark, width, height))
+    logit, share = networks.run("lifter", planes, MULTIPLE, 0)[:, :height, :width]
+    chance, share = expit(logit) * ~doubtful_lines(logit, planes[0] > _INKED), expit(share)
     kept = ((chance - _LIKELY_PRINT) / (_LIKELY_HAND - _LIKELY_PRINT)).clip(0, 1)
     by_hand = dark * _resized(kept * (share / _WHOLE_SHARE).clip(0, 1), *picture.size)
-    return Layers(dark, by_hand, _resized(chance, *picture.size) < _PLAINLY_PRINT)
+    return Layers(dark, by_hand, _resized(chance, *picture.size), dark)
 
 
 def _resized(plane: Singles, width: int, height: int) -> Singles:

@@ -12,13 +12,17 @@ NO_PRINT, _MOSTLY_HAND = 0.03, 0.8
 # A patch is all print if it has less handwriting than these shares of itself and of the signature.
 _MOSTLY_PRINT, _SMALL_PATCH = 0.4, 0.04
 _DARKEST_PEN_PERCENTILE = 85
+_SURE = 0.85
 
 
 def mended(layers: Layers, floor: float) -> Singles:
     """Nothing fainter than `floor` is ink."""
     labels, _ = ndimage.label(layers.dark > floor, NEIGHBOURS)
     at = np.nonzero(labels)
-    patch, (dark, by_hand, printed) = labels[at], (layer[at] for layer in layers)
+    patch, (dark, by_hand, printed) = (
+        labels[at],
+        (each[at] for each in (*layers[:2], layers.printed)),
+    )
     whole, written, plain = (
         np.bincount(patch, each)[patch] for each in (dark, by_hand, dark * printed)
     )
@@ -32,8 +36,20 @@ def mended(layers: Layers, floor: float) -> Singles:
     crossed[at] = dark - ink[at] > floor
     if not crossed.any():
         return ink
+    _clear_leftovers(ink, layers, floor)
     crossed = ndimage.maximum_filter(crossed, 5)
     if (clear := ink[~crossed & (ink > floor)]).size:
         # What is darker there than the pen is elsewhere is print that shows through.
         np.minimum(ink, np.percentile(clear, _DARKEST_PEN_PERCENTILE), out=ink, where=crossed)
     return ink
+
+
+def _clear_leftovers(ink: Singles, layers: Layers, floor: float) -> None:
+    """Small pieces that were cut from print stay only if the network is sure of them."""
+    labels, _ = ndimage.label(ink > floor, NEIGHBOURS)
+    at = np.nonzero(labels)
+    piece, kept, dark = labels[at], ink[at], layers.dark[at]
+    whole, sure, cut = (
+        np.bincount(piece, each)[piece] for each in (kept, kept * layers.chance[at], kept < dark)
+    )
+    ink[at] *= (sure >= _SURE * whole) | (whole > _SMALL_PATCH * kept.sum()) | (cut == 0)

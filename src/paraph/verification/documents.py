@@ -29,6 +29,12 @@ def candidates(query: Signature) -> list[Candidate]:
     return [Candidate(query, each.page, each.box) for each in found] or [Candidate(query)]
 
 
+def faint_candidates(query: Signature) -> list[Candidate]:
+    """What may be a signature or a note. Only a match with the signer shows it to be the first."""
+    found = scans.faint_finds_in(query) if isinstance(query, Scan) else []
+    return [Candidate(each.signature, each.page, each.box) for each in found]
+
+
 def pooled(scores: Sequence[float]) -> float:
     """The log10 likelihood ratio that one of these signatures is the signer's.
 

@@ -9,7 +9,7 @@ from paraph.methods.learned.calibration import Calibration, Scorer
 from paraph.methods.learned.matcher import Evidence, Matcher
 from paraph.signature import Scan, Signature
 from paraph.verification import Explanation, Template, Verdict
-from paraph.verification.documents import Candidate, candidates, pooled
+from paraph.verification.documents import Candidate, candidates, faint_candidates, pooled
 from paraph.verification.guards import COPY, LOW_QUALITY
 from paraph.verification.reference_checks import NO_SHAPE, Checkable, Likeness
 from paraph.verification.template import Assessment, Judgement
@@ -59,6 +59,15 @@ class LearnedTemplate(Template, Checkable):
         """Tries each signature in it, and names the likeliest."""
         self._require_kind(query)
         tried = candidates(query)
+        judgement = self._likeliest(query, tried)
+        if not judgement.verdict.accepted and (faint := faint_candidates(query)):
+            second = self._likeliest(query, tried + faint)
+            is_better = second.verdict.score > judgement.verdict.score
+            if is_better and second.verdict.score >= self.reject_below:
+                return second
+        return judgement
+
+    def _likeliest(self, query: Signature, tried: Sequence[Candidate]) -> Judgement:
         verdicts = [each.verdict for each in super()._judge([each.signature for each in tried])]
         if not isinstance(query, Scan):
             return Judgement(verdicts[0], query)

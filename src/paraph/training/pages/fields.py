@@ -62,11 +62,11 @@ def compose_field(
         pattern = guilloche(random, shape) * between(random, 0.08, 0.6)
         sheet = inked(sheet, pattern, ink_colour(random, black=0.2))
     if kind > 0.57 or random.random() < 0.3:
-        colour = pen if random.random() < 0.15 else ink_colour(random, black=0.85)
+        colour = pen if random.random() < 0.25 else ink_colour(random, black=0.85)
         sheet = inked(sheet, _form(sources, random, shape, box), colour)
-    if random.random() < 0.33:
+    if random.random() < 0.38:
         stamp, layer = (
-            sources.press.stamp(random, size * between(random, 0.45, 1.4)),
+            sources.press.stamp(random, size * between(random, 0.45, 1.6)),
             np.zeros_like(hand),
         )
         cover(layer, stamp, *(random.uniform(box[:2], box[2:]) - np.divide(stamp.shape[::-1], 2)))
@@ -84,7 +84,7 @@ def lifting_example(sources: Sources, random: Random) -> tuple[Singles, Singles,
     """The lifter's input, what it should give, and how much each pixel counts in that."""
     size = WORKING_SIZE * between(random, 0.55 if random.random() < 0.85 else 0.3, 1.35)
     on_screen = random.random() < 0.06
-    mark = sources.writers.signature(random, size, on_screen=on_screen) * (random.random() > 0.06)
+    mark = sources.writers.signature(random, size, on_screen=on_screen) * (random.random() > 0.08)
     sideways = random.random() < 0.1
     shape = _SHAPE[::-1] if sideways else _SHAPE
     # The view takes in what lies around the signature too.
@@ -150,7 +150,7 @@ def _real_paper(sources: Sources, random: Random, shape: tuple[int, int], size: 
 
 def _form(sources: Sources, random: Random, shape: tuple[int, int], box: Floats) -> Picture:
     """Captions, a signing line or a box, and perhaps running text, around and under a signature."""
-    spare = 24  # so that tilting leaves no corner bare
+    spare = 48  # so that tilting leaves no corner bare
     layer = np.zeros(np.add(shape, 2 * spare), np.float32)
     (left, top, right, bottom), size = box + spare, float((box[2:] - box[:2]).max())
     type_size, width = size * between(random, 0.035, 0.17), size / between(random, 90, 450)
@@ -158,7 +158,7 @@ def _form(sources: Sources, random: Random, shape: tuple[int, int], box: Floats)
     begin, end = left - size * random.uniform(0, 0.5), right + size * random.uniform(0.02, 0.6)
     if (kind := random.random()) < 0.8:
         rule(layer, random, complex(begin, base), complex(end, base), width)
-    if kind < 0.22:
+    if kind < 0.3:
         roof = top - size * random.uniform(-0.05, 0.2)
         rule(layer, random, complex(begin, roof), complex(end, roof), width)
         step = one_of(random, (end - begin, end - begin, size * between(random, 0.1, 0.8)))
@@ -169,7 +169,7 @@ def _form(sources: Sources, random: Random, shape: tuple[int, int], box: Floats)
         base + type_size * (n * 1.25 + random.uniform(-0.3, 0.3)) for n in range(random.integers(4))
     ]
     rows += [top + type_size * random.uniform(-1.6, 0.3)] * (random.random() < 0.4)
-    for row in rows:
+    for row in rows if random.random() < 0.8 else ():
         cover(
             layer,
             sources.press.text(random, type_size),
@@ -195,7 +195,7 @@ def _form(sources: Sources, random: Random, shape: tuple[int, int], box: Floats)
                 row,
             )
 
-    if random.random() < 0.5:
-        layer = turned(layer, random.normal(0, 4))
+    if random.random() < 0.6:
+        layer = turned(layer, one_of(random, (random.normal(0, 3), random.uniform(-20, 20))))
     y, x = np.subtract(layer.shape, shape) // 2
     return layer[y : y + shape[0], x : x + shape[1]]

@@ -13,7 +13,7 @@ from paraph.training.pages.fitting import finder_loss, fit, lifter_loss
 from paraph.training.pages.networks import Finder, Lifter
 from paraph.training.pages.sources import read_sources
 
-STEPS: dict[Network, int] = {"finder": 8000, "lifter": 15000}
+STEPS: dict[Network, int] = {"finder": 7500, "lifter": 16000}
 
 
 class Job(NamedTuple):

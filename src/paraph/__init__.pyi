@@ -11,6 +11,7 @@ from .errors import NoSignatureError as NoSignatureError
 from .errors import ParaphError as ParaphError
 from .errors import SignatureError as SignatureError
 from .errors import StoreError as StoreError
+from .errors import UnknownReferenceError as UnknownReferenceError
 from .errors import UnknownSignerError as UnknownSignerError
 from .evaluation import Corpus as Corpus
 from .evaluation import Evaluation as Evaluation

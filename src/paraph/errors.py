@@ -87,6 +87,10 @@ class UnknownSignerError(ParaphError, LookupError):
         super().__init__("is not enrolled", source=f"signer {signer}")
 
 
+class UnknownReferenceError(ParaphError, LookupError):
+    """The signer has no reference with this id."""
+
+
 class ConflictError(ParaphError):
     """A signer exists already, or an idempotency key was used for another request."""
 

@@ -83,6 +83,27 @@ def test_review_is_its_own_outcome_and_exits_1(here, corpus_folder):
 
 def test_an_error_offers_only_the_options_of_its_command(here):
     here("convert genuine/6.json 6.png")
-    mixed = "6.png genuine/1.json"
-    assert here(f"compare genuine/2.json {mixed}").stderr.endswith("give --shape-only\n")
-    assert here(f"enroll ann {mixed}").stderr.endswith("is a scan among pen signatures\n")
+    assert here("compare 6.png genuine/1.json").stderr.endswith("give --shape-only\n")
+    here("enroll ann genuine/1.json")
+    assert here("enroll ann genuine/2.json").stderr.endswith("give --add or --replace\n")
+
+
+def test_learning_listing_and_undoing(here):
+    here("enroll ann genuine/1.json genuine/2.json genuine/3.json")
+    learned = here("learn ann genuine/4.json forged/1.json")
+    assert (learned.stdout, "Reference 5 fits the others badly" in learned.stderr) == (
+        "Learned. References of ann: 5.\n",
+        True,
+    )
+    assert here("signers references ann").stdout.splitlines()[-1].split()[3:] == [
+        "confirmed",
+        "synthetic",
+        "doubtful",
+    ]
+    assert here("signers remove ann 5").returncode == 0
+    assert here("signers unlearn ann --since soon").returncode == 2
+    assert (
+        json.loads(here("signers unlearn ann --since 2020-01-01 --json").stdout)["references"] == 3
+    )
+    again = here("verify ann genuine/4.json")
+    assert (again.returncode, "seen before" in again.stdout) == (0, True)

@@ -202,7 +202,7 @@ def test_pen_signatures_load_none_of_this():
         "import paraph, sys; s = paraph.SyntheticSigner(1)\n"
         "with paraph.Store() as store:\n"
         "    store.enroll('pen only', [s.genuine(n) for n in range(3)])\n"
-        "    store.verify('pen only', s.genuine(4), guarded=True); store.delete('pen only')\n"
+        "    store.verify('pen only', s.genuine(4)); store.delete('pen only')\n"
         "print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True)

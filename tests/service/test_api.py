@@ -45,6 +45,20 @@ def test_a_signers_life(client, signer, references):
     assert [client.delete(path).status_code, client.get(path).status_code] == [204, 404]
 
 
+def test_learning_listing_and_undoing(client, ann, signer):
+    for number in (5, 6):
+        body = {"signature": to_document(signer.genuine(number))}
+        assert client.post(f"{ann}/learned", json=body).json()["references"] == number + 1
+    *_, last = listed = client.get(f"{ann}/references").json()["references"]
+    assert [each["origin"] for each in listed] == ["enrolled"] * 5 + ["confirmed"] * 2
+    assert client.delete(f"{ann}/learned", params={"sinse": last["added"]}).status_code == 422
+    assert (
+        client.delete(f"{ann}/learned", params={"since": last["added"]}).json()["references"] == 6
+    )
+    removals = [client.delete(f"{ann}/references/{listed[0]['id']}") for _ in range(2)]
+    assert [each.status_code for each in removals] == [200, 404]
+
+
 def test_paging_gives_every_signer_once(client, references):
     for number in range(5):
         client.put(f"/v1/signers/page{number}", json={"references": [to_document(references[0])]})

@@ -24,8 +24,12 @@ def test_a_batch_resumes_without_judging_or_logging_twice(store, manifest, refer
     assert (results[:120], len(store.log("ann", limit=999))) == (begun, 230)
     template = paraph.enroll(references)
     assert [r.verdict for r in results[-4:]] == [
-        template.verify(paraph.read(manifest.parent / r.file)) for r in results[-4:]
+        replace(verdict, seen_before=verdict.accepted)
+        for verdict in template.verdicts(
+            paraph.read(manifest.parent / r.file) for r in results[-4:]
+        )
     ]
+    assert [r.verdict.seen_before for r in results[:5]] == [False] * 4 + [True]
 
 
 def test_a_changed_file_signer_or_option_is_judged_anew(store, manifest, signer, references):

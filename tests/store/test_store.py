@@ -1,5 +1,6 @@
 import secrets
 import shutil
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -27,9 +28,8 @@ def test_it_keeps_the_references_whole_and_logs_each_verdict(store, location, si
         np.testing.assert_equal(
             list(map(vars, other.references("ann"))), list(map(vars, references))
         )
-        np.testing.assert_equal(
-            list(map(vars, other.references("b'o; --é"))), list(map(vars, scans))
-        )
+        kept = other.references("b'o; --é")
+        np.testing.assert_equal(*([each.pixels for each in both] for both in (kept, scans)))
         queries = (signer.genuine(5), signer.forgery(0))
         verdicts = [other.verify("ann", query) for query in queries]
     assert verdicts == list(map(paraph.enroll(references).verify, queries))
@@ -62,6 +62,7 @@ def test_a_bad_id_is_refused(store, references, name):
 
 def test_a_change_by_another_store_is_seen_at_once(store, location, signer, references):
     query, stranger = signer.genuine(5), paraph.SyntheticSigner(8)
+    store.verify = partial(store.verify, guarded=False)
     assert store.verify("ann", query).accepted
     assert not store.verify("ann", query, threshold=9).accepted
     with paraph.Store(location) as other:
@@ -105,10 +106,10 @@ def test_rotation_retires_the_old_key_and_survives_being_cut_short(
     store, location, signer, references, tmp_path, monkeypatch
 ):
     store.enroll("bo", references)
-    store.verify("ann", signer.genuine(5), guarded=True)
+    store.verify("ann", signer.genuine(5))
     with paraph.Store(location) as other:
         assert other.rotate_key() == 2
-    assert "replay" in store.verify("ann", signer.genuine(5), guarded=True).reason
+    assert "replay" in store.verify("ann", signer.genuine(5)).reason
     (old, oldest), new = (tmp_path / "key").read_text().split(), new_key()
     with paraph.Store(location, key=f"{new},{old}") as other:
         with monkeypatch.context() as patch:
@@ -121,11 +122,11 @@ def test_rotation_retires_the_old_key_and_survives_being_cut_short(
         with pytest.raises(paraph.StoreError, match="wrong key"):
             paraph.Store(location, key=retired)
     with paraph.Store(location, key=new) as other:
-        assert other.verify("ann", signer.genuine(6), guarded=True).accepted
+        assert other.verify("ann", signer.genuine(6)).accepted
 
 
 def test_deleting_leaves_no_row(store, signer):
-    store.verify("ann", signer.genuine(5), guarded=True)
+    store.verify("ann", signer.genuine(5))
     store.delete("ann")
     assert [
         name for name, table in schema.metadata.tables.items() if execute(store, sa.select(table))
@@ -210,18 +211,16 @@ def test_a_store_of_version_1_opens_whole(tmp_path):
             ("ann", "pen", 3),
             ("bo", "scan", 2),
         ]
+        assert [(r.id, r.origin, r.added) for r in store.list_references("bo")] == [
+            (number, "enrolled", store.signer("bo").updated) for number in (1, 2)
+        ]
         np.testing.assert_allclose(store.references("ann")[2].x, signer.genuine(2).x, atol=1e-9)
         assert [(e.accepted, e.outcome, e.code) for e in store.log("ann")] == [
             (False, "rejected", "mismatch"),
             (True, "accepted", "match"),
         ]
-        assert store.verify("ann", signer.genuine(6), guarded=True).accepted
-        assert "replay" in store.verify("ann", signer.genuine(5), guarded=True).reason
-        assert (
-            "replay"
-            in store.verify(
-                "bo", on_paper(signer.genuine(5), 250), guarded=True, threshold=-2
-            ).reason
-        )
+        assert store.verify("ann", signer.genuine(6)).accepted
+        assert "replay" in store.verify("ann", signer.genuine(5)).reason
+        assert "replay" in store.verify("bo", on_paper(signer.genuine(5), 250), threshold=-2).reason
     with paraph.Store(tmp_path / "new.db") as store:
         assert paraph.import_signers(store, Path(__file__).with_name("version-1.jsonl")) == 2

@@ -28,13 +28,11 @@ def test_the_log_the_retry_and_the_replay_guard_know_the_signature_judged(
     store, signer, references, contract
 ):
     store.enroll("bo", map(on_paper, references))
-    first, retry = (
-        store.verify("bo", contract, guarded=True, idempotency_key="a") for _ in range(2)
-    )
+    first, retry = (store.verify("bo", contract, idempotency_key="a") for _ in range(2))
     assert (first.accepted, retry, store.log("bo")[0].box) == (True, first, first.box)
     sideways = paraph.Scan(np.rot90(on_paper(signer.genuine(5)).pixels))
     for pasted in (paraph.synthetic_page([signer.genuine(5)]), sideways):
-        assert store.verify("bo", pasted, guarded=True).code == "replay"
+        assert store.verify("bo", pasted).code == "replay"
 
 
 def test_a_manifest_has_a_page_a_crop_and_a_threshold_for_each_row(

@@ -21,6 +21,7 @@ from paraph.cli import (
     files,
     find,
     keys,
+    references,
     reproduce,
     serve,
     signers,
@@ -42,7 +43,8 @@ app = typer.Typer(
 app.command(cls=Command)(demo.demo)
 app.command(cls=Command)(compare.compare)
 app.command(cls=Command)(find.find)
-app.command(cls=Command)(signers.enroll)
+app.command(cls=Command)(references.enroll)
+app.command(cls=Command)(references.learn)
 app.command(cls=Command)(verify.verify)
 app.command(cls=Command)(serve.serve)
 app.command(cls=Command)(files.show)

@@ -8,7 +8,7 @@ import typer
 import paraph
 from paraph.cli.deciding import takes_policy
 from paraph.cli.options import AllSignatures, AsJson, MethodName, Report
-from paraph.cli.output import EXIT_NOT_ACCEPTED, describe, say_result, write_report
+from paraph.cli.output import EXIT_NOT_ACCEPTED, describe, say_result, warn, write_report
 from paraph.cli.reading import Hints, reads_signatures
 from paraph.cli.targets import check_targets
 from paraph.limits import require_reference_count
@@ -57,6 +57,8 @@ def compare(
         policy=policy,
         all_signatures=all_signatures,
     )
+    for each in template.doubtful:
+        warn(f"{each.source}: fits the other references badly, and is set aside")
     verdict = template.verify(signature)
     if report:
         write_report(template.explain(signature), query, report)

@@ -29,7 +29,7 @@ def evaluate(
     policy: "paraph.Policy",
     method: MethodName = "default",
     protocol: Annotated[
-        str, typer.Option(metavar="NAME", help="first-N or random-N, for N references.")
+        str, typer.Option(metavar="NAME", help="first-N, random-N, confirmed-N or unconfirmed-N.")
     ] = "first-5",
     seed: Seed = 0,
     scheduler: Scheduler = None,

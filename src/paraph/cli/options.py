@@ -25,6 +25,9 @@ MethodName = Annotated[
         help="default, dtw, kernel-fusion, hsmm, or a trained model's .npz file.",
     ),
 ]
+Replace = Annotated[
+    bool, typer.Option("--replace", help="Replace an existing signer's references.")
+]
 Report = Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write an explanation.")]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster of this scheduler.")

@@ -65,7 +65,7 @@ def say_table(rows: Sequence[Sequence[str]]) -> None:
 def describe(verdict: "Verdict") -> str:
     place = f"; page {verdict.page} at {','.join(map(str, verdict.box))}" if verdict.box else ""
     return (
-        f"{verdict.outcome}: {verdict.reason} "
+        f"{verdict.outcome}: {verdict.reason}{', and was seen before' * verdict.seen_before} "
         f"(score {verdict.score:.3f}, threshold {verdict.threshold:.3f}{place})"
     )
 

@@ -23,6 +23,10 @@ def serve(
         typer.Option(min=1, metavar="N", help="Processes; by default one a core, up to 4."),
     ] = None,
     method: MethodName = "default",
+    learn_above: Annotated[
+        float | None,
+        typer.Option(metavar="SCORE", help="Learn from what is accepted from this score up."),
+    ] = None,
     location: StoreLocation = None,
     as_json: AsJson = False,
 ) -> None:
@@ -43,5 +47,11 @@ def serve(
             say_result({"url": url, "key": key}, f"Open {url}#key={key}", as_json)
 
     running.serve(
-        location, method, key, (host, port), workers or min(cores(), _MOST_WORKERS), announce
+        location,
+        method,
+        learn_above,
+        key,
+        (host, port),
+        workers or min(cores(), _MOST_WORKERS),
+        announce,
     )

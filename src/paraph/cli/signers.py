@@ -1,4 +1,4 @@
-"""`paraph enroll` and `paraph signers`."""
+"""`paraph signers`."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -7,42 +7,15 @@ from typing import Annotated
 import typer
 
 import paraph
-from paraph.cli.options import AllSignatures, AsJson, MethodName, SignerId, StoreLocation
+from paraph.cli import references
+from paraph.cli.options import AsJson, Replace, SignerId, StoreLocation
 from paraph.cli.output import say, say_json, say_result, say_table
-from paraph.cli.reading import Hints, reads_signatures
 from paraph.cli.remedies import Command
-from paraph.limits import require_reference_count
 
-signers = typer.Typer(no_args_is_help=True, help="List, show, delete, export and import signers.")
-Replace = Annotated[
-    bool, typer.Option("--replace", help="Replace an existing signer's references.")
-]
-
-
-@reads_signatures
-def enroll(
-    signer: SignerId,
-    files: Annotated[
-        list[str], typer.Argument(metavar="FILE", help="Genuine signatures; five is a good number.")
-    ],
-    hints: Hints,
-    add: Annotated[
-        bool, typer.Option("--add", help="Add to an existing signer's references.")
-    ] = False,
-    replace: Replace = False,
-    all_signatures: AllSignatures = False,
-    method: MethodName = "default",
-    location: StoreLocation = None,
-    as_json: AsJson = False,
-) -> None:
-    """Keep a signer's genuine signatures in the store."""
-    require_reference_count(len(files))
-    references = [paraph.read(file, **hints) for file in files]
-    with paraph.Store(location, method=method) as store:
-        enrolled = store.enroll(
-            signer, references, add=add, replace=replace, all_signatures=all_signatures
-        )
-    say_result(asdict(enrolled), f"Enrolled {signer}. References: {enrolled.references}.", as_json)
+signers = typer.Typer(no_args_is_help=True, help="Show, change, delete, export and import signers.")
+signers.command("references")(references.list_references)
+signers.command()(references.remove)
+signers.command()(references.unlearn)
 
 
 @signers.command("list")

@@ -44,7 +44,7 @@ _COLUMNS: tuple[str, ...] = (
     "reason",
     "code",
 )
-_COLUMNS += ("document", "page", "box")
+_COLUMNS += ("document", "page", "box", "seen_before")
 
 
 @reads_signatures
@@ -74,6 +74,7 @@ def verify(
     """Check signatures against a signer in the store.
 
     Exits 0 if all are accepted, 1 if any is rejected or needs review, and 2 on an error.
+    Nobody is locked out, and a signature that was seen before is marked so.
     Run a batch again to resume it.
     """
     if (signer or report) if batch else (not files or output or scheduler):
@@ -95,7 +96,7 @@ def verify(
             write_report(
                 store.explain(signer, queries[0], policy=policy), str(queries[0].source), report
             )
-        verdicts = [store.verify(signer, query, policy=policy) for query in queries]
+        verdicts = [store.verify(signer, query, policy=policy, guarded=False) for query in queries]
 
     if as_json:
         listed = [{"file": q.source, **asdict(v)} for q, v in zip(queries, verdicts, strict=True)]
@@ -111,7 +112,7 @@ def _stream(results: Iterable["BatchResult"], output: Path | None, as_json: bool
     """Write each result as it comes, as CSV or as a line of JSON, and give the exit status."""
     from paraph._support.spreadsheets import as_cell
 
-    counts: Counter[str] = Counter()
+    counts, repeats = Counter[str](), 0
     # A manifest that cannot be read must not cost the results of an earlier run.
     first = list(islice(results := iter(results), 1))
     with (
@@ -125,6 +126,7 @@ def _stream(results: Iterable["BatchResult"], output: Path | None, as_json: bool
             table.writerow(_COLUMNS)
         for each in chain(first, results):
             counts[each.outcome] += 1
+            repeats += bool(each.verdict and each.verdict.seen_before)
             if as_json:
                 print(json.dumps(_record(each)), file=stream)
             else:
@@ -132,11 +134,9 @@ def _stream(results: Iterable["BatchResult"], output: Path | None, as_json: bool
                     as_cell(printable(c)) if isinstance(c, str) else c for c in _cells(each)
                 )
             stream.flush()
-    warn(
-        ", ".join(
-            f"{name}: {counts[name]:,}" for name in ("accepted", "review", "rejected", "error")
-        )
-    )
+    totals = {name: counts[name] for name in ("accepted", "review", "rejected", "error")}
+    totals |= {k: v for k, v in (("unsigned", counts["unsigned"]), ("seen before", repeats)) if v}
+    warn(", ".join(f"{name}: {count:,}" for name, count in totals.items()))
     if counts["error"]:
         return EXIT_ERROR
     return 0 if counts["accepted"] == counts.total() else EXIT_NOT_ACCEPTED
@@ -154,5 +154,6 @@ def _record(result: "BatchResult") -> dict[str, Any]:
 def _cells(result: "BatchResult") -> list[object]:
     record = _record(result)
     record.setdefault("reason", record.get("error"))
+    record["seen_before"] = "yes" if record.get("seen_before") else ""
     record["box"] = " ".join(map(str, record.get("box") or ()))
     return [record.get(name) for name in _COLUMNS]

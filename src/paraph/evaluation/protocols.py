@@ -1,6 +1,7 @@
 """Which signatures enrol a writer, and which are then tested."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -10,6 +11,7 @@ import numpy as np
 from paraph.errors import ArgumentError
 from paraph.evaluation.corpus import Writer
 from paraph.limits import MAX_REFERENCES
+from paraph.verification import Verdict
 
 Kind = Literal["genuine", "skilled", "random"]
 
@@ -17,6 +19,7 @@ _RANDOM_DRAWS = 10
 # Without a cap, the random forgeries would grow with the square of the number of writers.
 _MOST_RANDOM_FORGERIES = 100
 _MOST_OTHERS = 10
+_CONFIDENT = 1.0
 
 
 class Pick(NamedTuple):
@@ -34,10 +37,13 @@ class Protocol:
 
     @staticmethod
     def parse(name: str) -> "Protocol":
-        found = re.fullmatch(r"(first|random)-([0-9]{1,9})", str(name).lower())
+        found = re.fullmatch(
+            r"(first|random|confirmed|unconfirmed)-([0-9]{1,9})", str(name).lower()
+        )
         if not found or not 1 <= int(found[2]) <= MAX_REFERENCES:
             raise ArgumentError(
-                f"unknown protocol {name!r}; expected first-N or random-N, such as first-5, "
+                f"unknown protocol {name!r}; expected first-N, random-N, "
+                "confirmed-N or unconfirmed-N, such as first-5, "
                 f"with N from 1 to {MAX_REFERENCES}"
             )
         return Protocol(found[1], int(found[2]))
@@ -45,6 +51,16 @@ class Protocol:
     @property
     def draws(self) -> int:
         return _RANDOM_DRAWS if self.selection == "random" else 1
+
+    @property
+    def learns(self) -> bool:
+        return self.selection in ("confirmed", "unconfirmed")
+
+    def lesson(self, kind: Kind, verdict: Verdict) -> bool:
+        """Whether a query is learned: if it is confirmed as genuine, or else if it scores high."""
+        if self.selection == "confirmed":
+            return kind == "genuine"
+        return verdict.accepted and verdict.score >= _CONFIDENT
 
     def __str__(self) -> str:
         return f"{self.selection}-{self.references}"
@@ -64,7 +80,16 @@ class Protocol:
             other = drawn + (drawn >= claimed)
             if available := len(writers[other].genuine):
                 queries.append(Pick("random", other, int(random.integers(available))))
-        return references, queries
+        return references, _interleaved(queries) if self.learns else queries
+
+
+def _interleaved(queries: Sequence[Pick]) -> list[Pick]:
+    """Each kind in its own order, spread evenly over one span of time."""
+    counts, seen, times = Counter(pick.kind for pick in queries), Counter[Kind](), {}
+    for pick in queries:
+        seen[pick.kind] += 1
+        times[pick] = (seen[pick.kind] - 0.5) / counts[pick.kind]
+    return sorted(queries, key=times.__getitem__)
 
 
 def untested_others(

@@ -1,6 +1,7 @@
 """Runs a method over a corpus under a protocol."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -15,8 +16,10 @@ from paraph.evaluation.summary import Evaluation, summarise
 from paraph.evaluation.trials import Trial
 from paraph.methods.registry import enroll, find_method, is_built_in, settle_method
 from paraph.signature import Signature
-from paraph.verification import Method, Policy, Template
+from paraph.verification import Method, Policy, Template, Verdict
+from paraph.verification.enrolment import enroll_new
 from paraph.verification.guards import objection
+from paraph.verification.learning import rolled_over
 from paraph.verification.policy import policy_of
 
 
@@ -38,6 +41,9 @@ def evaluate(
     times over. The other genuine signatures, all skilled forgeries and one signature of each
     other writer are then verified. Methods may train on a few untested signatures of other
     writers, and get no forgeries. `seed` fixes every random choice.
+    `confirmed-N` and `unconfirmed-N` start as `first-N`, and go through the corpus in order with
+    the forgeries mixed in. The first learns each genuine signature after judging it, and the
+    second whatever it accepts with a score of 1 or more.
     The `policy`, or its parts as keywords, are as in `enroll`.
     The work goes to the Dask cluster at `scheduler`, or else to so many `workers`: by default a
     process for each core, but only this one for a method of your own.
@@ -52,10 +58,9 @@ def evaluate(
         raise CorpusError("two writers have the same name", source=corpus.name)
 
     chosen = settle_method(chosen, corpus.signatures(), policy)
-    enrol = partial(enroll, method=chosen, policy=policy)
     trials: list[Trial] = []
     not_enrolled: list[Failure] = []
-    work = partial(_run_writer, writers, enrol, plan, seed)
+    work = partial(_run_writer, writers, chosen, policy, plan, seed)
     workers = workers or (None if is_built_in(chosen) else 1)
     outcomes = spread(work, range(len(writers)), scheduler=scheduler, workers=workers)
     for claimed, (found, failed) in enumerate(outcomes):
@@ -71,7 +76,8 @@ def evaluate(
 
 def _run_writer(
     writers: Sequence[Writer],
-    enrol: Callable[..., Template],
+    method: Method,
+    policy: Policy,
     plan: Protocol,
     seed: int,
     claimed: int,
@@ -79,7 +85,7 @@ def _run_writer(
     trials, not_enrolled = [], []
     for draw in range(1, plan.draws + 1):
         try:
-            trials += _run_draw(writers, claimed, draw, enrol, plan, seed)
+            trials += _run_draw(writers, claimed, draw, method, policy, plan, seed)
         except EnrolmentError as error:
             not_enrolled.append(Failure(writers[claimed].name, str(error)))
     return trials, not_enrolled
@@ -89,7 +95,8 @@ def _run_draw(
     writers: Sequence[Writer],
     claimed: int,
     draw: int,
-    enrol: Callable[..., Template],
+    method: Method,
+    policy: Policy,
     plan: Protocol,
     seed: int,
 ) -> list[Trial]:
@@ -102,17 +109,43 @@ def _run_draw(
     random = np.random.default_rng([seed, claimed, draw])
     references, picks = plan.split(writers, claimed, random)
     others = [_find(writers, pick)[1] for pick in untested_others(writers, picks, random)]
-    template = enrol(
-        [writer.genuine[number] for number in references],
-        others=[other for other in others if not objection(other)],
-    )
+    others = [other for other in others if not objection(other)]
+    enrolled = [writer.genuine[number] for number in references]
+    template = enroll(enrolled, method=method, policy=policy, others=others)
     names, queries = zip(*(_find(writers, pick) for pick in picks), strict=True)
+    if plan.learns:
+        enrol = partial(enroll_new, method, policy=policy, others=others)
+        verdicts = list(
+            _in_order(plan, template, enrolled, zip(picks, queries, strict=True), enrol)
+        )
+    else:
+        verdicts = template.verdicts(queries)
     return [
         Trial(
             draw, writer.name, pick.kind, name, v.score, v.threshold, v.accepted, v.outcome, v.code
         )
-        for pick, name, v in zip(picks, names, template.verdicts(queries), strict=True)
+        for pick, name, v in zip(picks, names, verdicts, strict=True)
     ]
+
+
+def _in_order(
+    plan: Protocol,
+    template: Template,
+    enrolled: list[Signature],
+    queries: Iterable[tuple[Pick, Signature]],
+    enrol: Callable[..., Template],
+) -> Iterator[Verdict]:
+    """Each query is judged before it is learned, as a store would learn it."""
+    learned: list[Signature] = []
+    for pick, query in queries:
+        (verdict,) = template.verdicts([query])
+        yield verdict
+        if plan.lesson(pick.kind, verdict):
+            dropped = rolled_over([*learned, query])
+            staying = [each for number, each in enumerate(learned) if number not in dropped]
+            with suppress(EnrolmentError):
+                template = enrol([query], stored=enrolled + staying)
+                learned = [*staying, query]
 
 
 def _find(writers: Sequence[Writer], pick: Pick) -> tuple[str, Signature]:

@@ -14,7 +14,7 @@ from paraph._support.caching import per_signature
 from paraph.ink.channels import channels_of
 from paraph.ink.filters import DIFFERENCE, SMOOTHING, VELOCITY, filtered, gaussian
 from paraph.ink.resampling import Samples
-from paraph.ink.timing import strokes_only
+from paraph.ink.timing import TICKS_A_RADIUS, strokes_only
 from paraph.signature import Trajectory
 
 # Velocity and contact are at 100 Hz. All else is in frames, of this many samples.
@@ -32,6 +32,7 @@ class Motion(NamedTuple):
 
     `pressure` has the columns pattern, change and level.
     `outline` is the path at even steps of length, centred, and of length 1 as a vector.
+    `log_pace` is above 0 if the ink took longer than it would when played without its clock.
     """
 
     velocity: Points
@@ -42,6 +43,7 @@ class Motion(NamedTuple):
     outline: Points
     log_size: float
     log_pauses: float
+    log_pace: float
 
 
 def motion(signature: Trajectory, *, timed: bool) -> Motion:
@@ -84,6 +86,7 @@ def _motion(signature: Trajectory, *, timed: bool) -> Motion:
         outline=outline / (math.sqrt(np.vdot(outline, outline).real) or 1.0),
         log_size=math.log(size),
         log_pauses=math.log(seconds_in_air + _LEAST_SECONDS_IN_AIR),
+        log_pace=math.log(contact.sum() * size / length / TICKS_A_RADIUS),
     )
 
 

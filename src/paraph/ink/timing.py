@@ -14,7 +14,7 @@ MICROSECONDS = 1_000_000
 TICK = MICROSECONDS // RATE
 
 # Without a clock, the pen takes this many ticks to travel the signature's radius.
-_TICKS_A_RADIUS = 22
+TICKS_A_RADIUS = 22
 # A lift lasts a tick, plus this times the root of the ticks that its jump would take in ink.
 _LIFT_GROWTH = 1.6
 _LONGEST_LIFT = 25
@@ -55,7 +55,7 @@ def strokes_only(signature: Trajectory, *, timed: bool) -> tuple[Timeline, float
     Unless `timed`, the pen moves at one speed throughout.
     """
     points = np.flatnonzero(signature.pen_down)
-    places = signature.x + 1j * signature.y
+    places = signature.places
     if signature.t is not None:
         filled = _filled_in(places, _recorded_clock(signature, np.arange(len(places))))
         measured = points[~filled[points]]
@@ -76,7 +76,7 @@ def strokes_only(signature: Trajectory, *, timed: bool) -> tuple[Timeline, float
         middles = (places[1:] + places[:-1]) / 2 - places[0]
         middles -= np.average(middles, weights=weights)
         radius = np.sqrt(np.average(np.abs(middles) ** 2 + lengths**2 / 12, weights=weights))
-        waits = lengths * (_TICKS_A_RADIUS * TICK / radius)
+        waits = lengths * (TICKS_A_RADIUS * TICK / radius)
     ticks_a_unit = (waits @ inked) / ((lengths @ inked) or 1.0) / TICK
     jumps = 1 + _LIFT_GROWTH * np.sqrt(lengths[lifted] * ticks_a_unit)
     waits[lifted] = TICK * np.minimum(jumps, _LONGEST_LIFT).round()
@@ -85,14 +85,23 @@ def strokes_only(signature: Trajectory, *, timed: bool) -> tuple[Timeline, float
     return Timeline(points, clock.round(), np.append(inked, False)), seconds_in_air
 
 
+def inked_points(signature: Trajectory) -> tuple[Indices, Indices]:
+    """The points in contact, and the places among them at which a stroke starts after a lift.
+
+    Where no lift is marked, gaps show them.
+    """
+    points = np.flatnonzero(signature.pen_down)
+    lifted = points[1:] - points[:-1] > 1
+    if len(points) > 2 and not lifted.any():
+        lengths = np.abs(np.diff(signature.places[points]))
+        lifted = _gaps(np.diff(_recorded_clock(signature, points)), lengths)
+    return points, np.flatnonzero(lifted) + 1
+
+
 def visible_strokes(signature: Trajectory) -> list[Indices]:
-    """The points of each stroke. Where no lift is marked, gaps show them."""
-    strokes = signature.strokes
-    if len(strokes) != 1 or len(points := strokes[0]) < 3:
-        return strokes
-    lengths = np.abs(np.diff((signature.x + 1j * signature.y)[points]))
-    gaps = _gaps(np.diff(_recorded_clock(signature, points)), lengths)
-    return np.split(points, np.flatnonzero(gaps) + 1)
+    """The points of each stroke."""
+    points, starts = inked_points(signature)
+    return np.split(points, starts) if len(points) else []
 
 
 def _gaps(waits: Floats, lengths: Floats) -> Mask:

@@ -1,8 +1,12 @@
 """Tells marks that anyone could repeat, and so prove nothing, from signatures."""
 
+import cmath
+import math
+
 import numpy as np
 
 from paraph._support.arrays import Floats, Points
+from paraph.ink.motion import STRIDE, Motion
 from paraph.signature import Trajectory
 
 _LEAST_POINTS = 5
@@ -11,6 +15,8 @@ _LEAST_GRID_LINES = 4
 # Width over length along the principal axes. This lets a line wobble, and spares flat signatures.
 _THINNEST = 0.035
 _SHORTEST_SECONDS = 0.05
+# In radii of the ink.
+_PIECE = 0.12
 
 
 def triviality(signature: Trajectory) -> str | None:
@@ -42,3 +48,19 @@ def is_thin(centred: Points) -> bool:
 def _flickers(axis: Floats) -> bool:
     values = np.sort(axis)
     return bool(np.count_nonzero(values[1:] != values[:-1]) + 1 < _LEAST_GRID_LINES)
+
+
+def intricacy(motion: Motion) -> float:
+    """About how many straight pieces the ink has: a stroke is one, and each half turn adds one.
+
+    A tick has under 2, and a circle 3. The pen's jitter and its hooks at lifts do not count.
+    """
+    places, down = motion.place, motion.contact[::STRIDE] > 0.5
+    total, corner, heading, is_new = 0.0, 0j, 0j, True
+    for place, is_down in zip(places.tolist(), down.tolist(), strict=True):
+        if not is_down or is_new:
+            corner, heading, is_new = place, 0j, not is_down
+        elif abs(step := place - corner) > _PIECE:
+            total += abs(cmath.phase(step / heading)) / math.pi if heading else 1
+            corner, heading = place, step
+    return max(total, 1)

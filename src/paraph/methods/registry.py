@@ -19,6 +19,8 @@ from paraph.verification.enrolment import enroll_new
 from paraph.verification.inputs import signature_list
 from paraph.verification.policy import policy_of
 
+MIXED = "mixed"
+
 
 def _model_class(kind: str) -> "type[learned.Model[Any]]":
     return learned.PenModel if kind == "pen" else learned.ScanModel
@@ -33,8 +35,20 @@ class DefaultMethod:
     def model(kind: str) -> "learned.Model[Any]":
         return _model_class(kind).shipped()
 
+    @property
+    def version(self) -> str:
+        return f"{self.model('pen').version} and {self.model('scan').version}"
+
     def enroll(self, references: Sequence[Any], **counterexamples: Any) -> Template:
-        return self.model(references[0].kind).enroll(references, **counterexamples)
+        parts = [
+            self.model(kind).enroll(own, **counterexamples)
+            for kind in ("pen", "scan")
+            if (own := [each for each in references if each.kind == kind])
+        ]
+        usable = [each for each in parts if isinstance(each, learned.LearnedTemplate)]
+        if len(usable) == 2:
+            return learned.MixedTemplate(usable[0], usable[1], references)
+        return (usable or parts)[0]
 
 
 _METHODS: dict[str, Callable[[], Method]] = {
@@ -123,19 +137,28 @@ def is_built_in(method: Method) -> bool:
 
 def settle_method(method: Method, signatures: Iterable[Signature], policy: Policy) -> Method:
     """The method, or the default's model, that will enrol these references."""
-    kinds = {each.kind: each for each in signatures}
-    if len(kinds) > 1 and not policy.shape_only:
+    listed = list(signatures)
+    if (kind := kind_of(listed)) == MIXED and not (
+        policy.shape_only or isinstance(method, DefaultMethod)
+    ):
         raise EnrolmentError(
-            "is a scan among pen signatures; to compare them all by shape, give `shape_only`",
-            source=kinds["scan"].source or "a reference",
+            "is a scan among pen signatures, and only the method `default` takes both",
+            source=next(each.source for each in listed if each.kind == "scan") or "a reference",
         )
-    return method_for(method, next(iter(kinds), "pen"), policy)
+    return method_for(method, kind, policy)
+
+
+def kind_of(references: Iterable[Signature]) -> str:
+    """Either their own kind, or `MIXED`."""
+    kinds = {each.kind for each in references}
+    return MIXED if len(kinds) > 1 else next(iter(kinds), "pen")
 
 
 def method_for(method: Method, kind: str, policy: Policy) -> Method:
-    """The same for references of one kind."""
+    """The same for references of this kind."""
     if isinstance(method, DefaultMethod):
-        return method.model("scan" if policy.shape_only else kind)
+        kind = "scan" if policy.shape_only else kind
+        return method if kind == MIXED else method.model(kind)
     if policy.shape_only and not isinstance(method, learned.ScanModel):
         raise ArgumentError("only the method `default` or a model of scans compares shape alone")
     return method

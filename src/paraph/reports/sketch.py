@@ -34,7 +34,7 @@ class Panel(NamedTuple):
 def ink_of(signature: Signature) -> list[Points]:
     """The strokes, or for a scan a dot for each point that was taken as ink."""
     if isinstance(signature, Trajectory):
-        places = signature.x + 1j * signature.y
+        places = signature.places
         return [places[stroke] for stroke in visible_strokes(signature)]
     if len(scans.tracing_of(signature).places) == 0:
         error = NoSignatureError if scans.flaws.absence(signature) else SignatureError

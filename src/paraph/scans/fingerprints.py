@@ -1,12 +1,15 @@
 """Tells a second picture of one signing from a second signing, which no hand repeats so exactly."""
 
 import cmath
+import math
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from paraph._support.arrays import Floats, Points
 from paraph.scans.skeleton import (
+    HARMONICS_SHAPE,
+    ShapeFeatures,
     Skeleton,
     best_turn,
     leaves_a_trace,
@@ -39,22 +42,25 @@ def packed(signature: Signature) -> bytes:
     return np.concatenate(parts).astype("<c8").tobytes()
 
 
-def is_copy(signature: Signature, original: bytes) -> bool:
-    """Of a `packed` shape, however shifted, scaled, turned, stretched or saved."""
-    if not original:
+def is_copy(query: bytes, original: bytes) -> bool:
+    """Of two `packed` shapes, however shifted, scaled, turned, stretched or saved."""
+    if not (query and original):
         return False
-    query, values = shape_features(signature), np.frombuffer(original, "<c8").astype(complex)
-    step, harmonics, points = np.split(values, [1, 1 + query.harmonics.size])
-    places, axes = np.split(points, 2)
-    earlier = Skeleton(places, axes, np.empty(0, np.float32), step[0].real)
-    for facing in map(query.quarter_turned, range(4)):
-        angle, correlation = best_turn(
-            facing.harmonics, harmonics.reshape(query.harmonics.shape), 0.0
-        )
+    (earlier, harmonics, *_), features = _unpacked(original), _unpacked(query)
+    for facing in map(features.quarter_turned, range(4)):
+        angle, correlation = best_turn(facing.harmonics, harmonics, 0.0)
         turned = facing.skeleton.mapped(cmath.rect(1, angle))
         if correlation > _LEAST_CORRELATION and overlies(turned, earlier):
             return True
     return False
+
+
+def _unpacked(shape: bytes) -> ShapeFeatures:
+    values = np.frombuffer(shape, "<c8").astype(complex)
+    step, harmonics, points = np.split(values, [1, 1 + math.prod(HARMONICS_SHAPE)])
+    places, axes = np.split(points, 2)
+    skeleton = Skeleton(places, axes, np.empty(0, np.float32), step[0].real)
+    return ShapeFeatures(skeleton, harmonics.reshape(HARMONICS_SHAPE), np.empty(0, np.intp), None)
 
 
 def overlies(moved: Skeleton, original: Skeleton) -> bool:

@@ -19,6 +19,7 @@ _EVEN = 0.92
 _RINGS, _RING_WIDTH, _BLUR = np.linspace(0.15, 2, 7), 0.22, 0.16
 _ORDERS = np.arange(-14, 15)
 _DAMPING = np.exp(-0.5 * (_ORDERS * _BLUR / np.maximum(np.tile(_RINGS, 3), 0.3)[:, None]) ** 2)
+HARMONICS_SHAPE = _DAMPING.shape
 _ANGLES = np.radians(np.arange(-35, 35.1))
 _PHASES = np.exp(1j * _ORDERS[:, None] * _ANGLES)
 
@@ -135,7 +136,7 @@ def _spaced(places: Points, gap: float) -> Indices:
 
 @kernel
 def _series(places: Points, axes: Points) -> Points:
-    series = np.zeros((3 * len(_RINGS), len(_ORDERS)), np.complex128)
+    series = np.zeros(HARMONICS_SHAPE, np.complex128)
     powers = np.empty(len(_ORDERS), np.complex128)
     for i in range(len(places)):
         radius = abs(places[i])

@@ -1,6 +1,7 @@
 """What requests ask and what replies hold, as OpenAPI shows them."""
 
 from dataclasses import fields
+from datetime import datetime
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -9,7 +10,7 @@ from paraph.formats.hints import Hints
 from paraph.limits import MAX_NAME_LENGTH
 from paraph.reports.explanation import explanation_fragment
 from paraph.signature.scan import Box
-from paraph.store import LogEntry, Signer
+from paraph.store import LogEntry, Reference, Signer
 from paraph.verification import Policy
 from paraph.verification.explanation import Explanation
 from paraph.verification.verdict import Code, Outcome
@@ -69,6 +70,14 @@ class Comparing(Judging, Referencing):
     pass
 
 
+class Unlearning(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    since: datetime | None = Field(
+        None, description="In UTC unless it has a zone. By default, all."
+    )
+
+
 class Why(BaseModel):
     summary: str
     start: float
@@ -95,6 +104,7 @@ class Verdict(BaseModel):
     channels: list[str]
     page: int | None = None
     box: Box | None = Field(None, description=_BOX)
+    seen_before: bool = Field(description="The store knew this signature already.")
     explanation: Why | None = None
 
 
@@ -112,6 +122,10 @@ class Findings(BaseModel):
 class Signers(BaseModel):
     signers: list[Signer]
     next: str | None = Field(description="Give this as `after` for the next page.")
+
+
+class References(BaseModel):
+    references: list[Reference]
 
 
 class Log(BaseModel):

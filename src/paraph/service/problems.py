@@ -14,11 +14,13 @@ from paraph.errors import (
     NoSignatureError,
     ParaphError,
     StoreError,
+    UnknownReferenceError,
     UnknownSignerError,
     with_remedies,
 )
 
-_STATUSES = {UnknownSignerError: 404, ConflictError: 409, LockedOutError: 429}
+_STATUSES: dict[type, int] = {ConflictError: 409, LockedOutError: 429}
+_STATUSES |= dict.fromkeys((UnknownSignerError, UnknownReferenceError), 404)
 
 
 def add_handlers(app: FastAPI) -> None:

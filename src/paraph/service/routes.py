@@ -23,7 +23,7 @@ SignerId = Annotated[str, Path(max_length=MAX_NAME_LENGTH, examples=["ann"])]
 Limit = Annotated[int, Query(ge=1, le=1000)]
 _PROBLEMS = {
     401: "The API key is missing or wrong.",
-    404: "No such signer.",
+    404: "No such signer or reference.",
     409: "The signer exists, or the idempotency key was used for another request.",
     413: "The body is too large.",
     422: "The input is bad, for the cause given.",
@@ -66,9 +66,7 @@ def api(store: Store) -> APIRouter:
             # Explaining comes first, so that its failure cannot hide a verdict that was logged.
             why = store.explain(id, query, policy=options.policy) if options.explain else None
             key = idempotency_key or None
-            verdict = store.verify(
-                id, query, guarded=True, idempotency_key=key, policy=options.policy
-            )
+            verdict = store.verify(id, query, idempotency_key=key, policy=options.policy)
             return _reply(verdict, why)
 
         return await in_thread(work)
@@ -134,6 +132,35 @@ def api(store: Store) -> APIRouter:
                 all_signatures=options.all_signatures,
             )
         )
+
+    @router.get("/signers/{id}/references", response_model=models.References)
+    async def list_references(id: SignerId) -> Any:
+        """Each reference's id, date, origin and device, and whether it fits the rest badly."""
+        return {"references": await in_thread(lambda: store.list_references(id))}
+
+    @router.delete("/signers/{id}/references/{reference}", response_model=Signer)
+    async def remove_reference(id: SignerId, reference: Annotated[int, Path(ge=0)]) -> Any:
+        return await in_thread(lambda: store.remove_reference(id, reference))
+
+    @router.post(
+        "/signers/{id}/learned",
+        response_model=Signer,
+        responses=_problems(413),
+        openapi_extra=described(SIGNATURE),
+    )
+    async def learn(
+        request: Request, id: SignerId, options: Annotated[models.Reading, Query()]
+    ) -> Any:
+        """Learn from a signature that was confirmed by other means. Learned ones roll over."""
+        body = await receive(request)
+        return await in_thread(
+            lambda: store.learn(id, body.signatures([SIGNATURE], options.hints)[0][0])
+        )
+
+    @router.delete("/signers/{id}/learned", response_model=Signer)
+    async def unlearn(id: SignerId, options: Annotated[models.Unlearning, Query()]) -> Any:
+        """Remove the references that were learned from a time on."""
+        return await in_thread(lambda: store.unlearn(id, options.since))
 
     @router.get("/signers/{id}", response_model=Signer)
     async def get_signer(id: SignerId) -> Any:

@@ -1,6 +1,7 @@
 """Runs the service under Uvicorn. Workers are processes, and are told all by the environment."""
 
 import gc
+import json
 import multiprocessing
 import os
 import signal
@@ -21,7 +22,7 @@ from paraph.errors import file_errors
 from paraph.service.app import create_app, require_key, warm_up
 from paraph.store import Store
 
-_METHOD = "PARAPH_SERVED_METHOD"
+_OPTIONS = "PARAPH_SERVED_OPTIONS"
 # A thread that holds the store's lock must not wait Python's usual 5 ms for each of its turns.
 _SWITCH_SECONDS = 0.0005
 
@@ -42,6 +43,7 @@ class _OwnListener:
 def serve(
     location: str | None,
     method: str,
+    learn_above: float | None,
     api_key: str,
     address: tuple[str, int],
     workers: int,
@@ -50,13 +52,14 @@ def serve(
     """`announce` gets the host and the port, once a worker answers on it."""
     require_key(api_key)
     # This shows a wrong key at once, and compiles what each worker would otherwise compile.
-    with Store(location, method=method) as store:
+    with Store(location, method=method, learn_above=learn_above) as store:
         warm_up(store)
     with file_errors(f"{address[0]}, port {address[1]}"):
         listener = _bound(address)
     address = address[0], listener.getsockname()[1]
 
-    os.environ.update({"PARAPH_API_KEY": api_key, _METHOD: method, "OPENBLAS_NUM_THREADS": "1"})
+    options = json.dumps({"method": method, "learn_above": learn_above})
+    os.environ.update({"PARAPH_API_KEY": api_key, _OPTIONS: options, "OPENBLAS_NUM_THREADS": "1"})
     os.environ.update({"PARAPH_STORE": location} if location else {})
     # The access log would name signers.
     config = uvicorn.Config(
@@ -101,7 +104,7 @@ def _when_open(address: tuple[str, int], announce: Callable[[str, int], None]) -
 
 
 def worker() -> FastAPI:
-    app = create_app(Store(method=os.environ[_METHOD]), os.environ["PARAPH_API_KEY"])
+    app = create_app(Store(**json.loads(os.environ[_OPTIONS])), os.environ["PARAPH_API_KEY"])
     if parent := multiprocessing.parent_process():
         threading.Thread(target=_stop_after, args=(parent,), daemon=True).start()
     sys.setswitchinterval(_SWITCH_SECONDS)

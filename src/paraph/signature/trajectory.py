@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from paraph._support.arrays import Floats, Indices, Mask
+from paraph._support.arrays import Floats, Indices, Mask, Points
 from paraph.errors import SignatureError
 from paraph.limits import MAX_POINTS, MAX_SECONDS
 from paraph.signature.svg import ink_svg
@@ -90,6 +90,11 @@ class Trajectory:
         return bool(np.count_nonzero(sizes * _WILDEST_PRESSURE < sizes.max()) < 0.9 * len(sizes))
 
     @property
+    def places(self) -> Points:
+        """Each point as x + iy."""
+        return np.asarray(self.x + 1j * self.y, np.complex128)
+
+    @property
     def strokes(self) -> list[Indices]:
         """The numbers of each stroke's points."""
         inked = np.flatnonzero(self.pen_down)
@@ -104,7 +109,7 @@ class Trajectory:
         return f"<Trajectory of {len(self)} points: {present}>"
 
     def _repr_svg_(self) -> str:
-        places = self.x + 1j * self.y
+        places = self.places
         return ink_svg([places[stroke] for stroke in self.strokes])
 
     def __reduce__(self) -> tuple[Any, ...]:

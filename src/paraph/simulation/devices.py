@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 from paraph._support.arrays import Floats
 from paraph.signature import Trajectory
 
-_FRAME = 1 / 60
 _JITTER = 0.002
 # The signature fills this box of CSS pixels, as on a phone held sideways.
 _WIDTH, _HEIGHT = 400, 200
@@ -38,8 +37,10 @@ def sampled_at(signature: Trajectory, at: Floats, down: ArrayLike) -> Trajectory
     return replace(signature, t=at, pen_down=np.asarray(down), **channels)
 
 
-def as_in_browser(signature: Trajectory, random: np.random.Generator) -> Trajectory:
-    """As a finger on a web page: 60 Hz with jitter, whole pixels, and thinned.
+def as_in_browser(
+    signature: Trajectory, random: np.random.Generator, rate: float = 60
+) -> Trajectory:
+    """As a finger on a web page: at `rate` Hz with jitter, whole pixels, and thinned.
 
     Pressure, tilt, the device's name and points in the air are lost.
     The signature must have times, and be no trivial mark.
@@ -47,13 +48,13 @@ def as_in_browser(signature: Trajectory, random: np.random.Generator) -> Traject
     assert signature.t is not None
     inked = signature.pen_down
     t = np.maximum.accumulate(signature.t - signature.t[0])
-    places = signature.x + 1j * signature.y
+    places = signature.places
     places /= max(np.ptp(places[inked].real) / _WIDTH, np.ptp(places[inked].imag) / _HEIGHT)
 
     rows: list[tuple[float, float, float, bool]] = []
     for stroke in signature.strokes:
         begin, end = t[stroke[[0, -1]]]
-        frames = np.hstack([begin, np.arange(begin + random.uniform(0, _FRAME), end, _FRAME), end])
+        frames = np.hstack([begin, np.arange(begin + random.random() / rate, end, 1 / rate), end])
         seen = np.interp(frames, t[stroke], places[stroke]).round().tolist()
         # The clock is read when the handler runs, a little after the touch.
         stamps = (frames + np.abs(random.normal(0, _JITTER, len(frames)))).round(3).tolist()

@@ -16,11 +16,13 @@ from paraph.formats.reading import content, parse
 from paraph.methods.identity import identity
 from paraph.methods.registry import is_built_in, method_for
 from paraph.store import journal
+from paraph.store.history import History, record_for
 from paraph.store.manifest import Row, rows
 from paraph.store.store import Store
 from paraph.store.templates import Templates
 from paraph.store.vault import Enrolment
 from paraph.verification import Policy, Verdict
+from paraph.verification.fingerprints import Record
 from paraph.verification.policy import policy_of
 
 _ROWS_A_TASK, _BYTES_A_TASK = 100, 2**20
@@ -48,13 +50,14 @@ class BatchResult:
 
 
 class _Item(NamedTuple):
-    """Until it is judged, it has the file's `data`. After that, it names the `model`."""
+    """Until it is judged, it has the file's `data`. After that, a `model` and a `record`."""
 
     result: BatchResult
     retry: journal.Retry | None = None
     data: bytes | None = None
     model: str | None = None
     row: Row | None = None
+    record: Record | None = None
 
 
 class _Task(NamedTuple):
@@ -158,11 +161,15 @@ def _judge(templates: Templates, policy: Policy, hints: Hints, task: _Task) -> l
         try:
             own_policy, own_hints = _for_row(item.row, policy, hints)
             built = templates.get(enrolment.revision, own_policy, lambda: enrolment)
-            verdict = built.template.verify(parse(item.data, result.file, own_hints))
+            judgement = built.template.judge(parse(item.data, result.file, own_hints))
         except ParaphError as error:
             unsigned = isinstance(error, NoSignatureError)
             return _Item(replace(result, error=str(error), unsigned=unsigned))
-        return _Item(replace(result, verdict=verdict), item.retry, model=built.model)
+        result, record = (
+            replace(result, verdict=judgement.verdict),
+            record_for(built.template, judgement),
+        )
+        return _Item(result, item.retry, model=built.model, record=record)
 
     return list(map(judged, task.items))
 
@@ -183,12 +190,15 @@ def _logged(store: Store, items: list[_Item]) -> list[BatchResult]:
         for signer, places in _by_signer(items, lambda item: item.model is not None):
             if (row := store.vault.find(connection, signer, lock=True)) is None:
                 continue  # deleted meanwhile, with their log
-            own, seal = [items[place] for place in places], store.vault.seal_of(row)
-            fresh = [
-                (r.verdict, model, retry)
-                for r, retry, _, model, _ in own
-                if r.verdict and model and retry
-            ]
-            known = journal.first_answers(connection, row, seal, [retry for *_, retry in fresh])
-            journal.record(connection, row, seal, [each for each in fresh if each[2] not in known])
+            seal, fresh = store.vault.seal_of(row), []
+            retries = [retry for place in places if (retry := items[place].retry)]
+            known = journal.first_answers(connection, row, seal, retries)
+            history = History(connection, row, seal)
+            for place in places:
+                result, retry, _, model, _, record = item = items[place]
+                if result.verdict and model and retry and retry not in known:
+                    verdict = history.note(result.verdict, record)
+                    items[place] = item._replace(result=replace(result, verdict=verdict))
+                    fresh.append((verdict, model, retry))
+            journal.record(connection, row, seal, fresh)
     return [item.result for item in items]

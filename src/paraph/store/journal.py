@@ -56,6 +56,7 @@ def first_answers(
             channels,
             first.page,
             _box(first.box),
+            first.seen_before,
         )
     return answers
 
@@ -96,6 +97,7 @@ def entries(connection: sa.Connection, row: Row, before: int | None, limit: int)
             e.model,
             e.page,
             _box(e.box),
+            e.seen_before,
         )
         for e in found
     ]

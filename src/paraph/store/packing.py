@@ -43,6 +43,10 @@ def pack(signature: Signature) -> bytes:
     return heading.encode() + b"\n" + values.tobytes()
 
 
+def kind_of_packed(packed: bytes) -> str:
+    return Scan.kind if is_image(packed) else Trajectory.kind
+
+
 def unpack(packed: bytes) -> Signature:
     if is_image(packed):
         from paraph.formats import images  # pen signatures need not wait for Pillow

@@ -1,23 +1,39 @@
 """What the store tells about signers and their verifications. Times are in UTC."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime, time
+from typing import Literal
 
 from paraph.errors import ArgumentError
 from paraph.limits import MAX_NAME_LENGTH
 from paraph.signature.scan import Box
 from paraph.verification.verdict import Code, Outcome
 
+# A reference was enrolled; or learned, after it was confirmed by other means or accepted.
+Origin = Literal["enrolled", "confirmed", "accepted"]
+
 
 @dataclass(frozen=True)
 class Signer:
-    """`kind` is "pen" or "scan", and `references` their number."""
+    """`kind` is "pen", "scan" or "mixed", and `references` their number."""
 
     id: str
     kind: str
     references: int
     created: datetime
     updated: datetime
+
+
+@dataclass(frozen=True)
+class Reference:
+    """One of a signer's references. If `doubtful`, it fits the rest badly and is set aside."""
+
+    id: int
+    added: datetime
+    origin: Origin
+    kind: str
+    device: str | None
+    doubtful: bool
 
 
 @dataclass(frozen=True)
@@ -35,10 +51,19 @@ class LogEntry:
     model: str
     page: int | None = None
     box: Box | None = None
+    seen_before: bool = False
 
 
 def moment(seconds: float) -> datetime:
     return datetime.fromtimestamp(seconds, UTC)
+
+
+def seconds(when: date) -> float:
+    """A date counts from its start, and a time without a zone is in UTC."""
+    if not isinstance(when, date):
+        raise ArgumentError(f"a date or a datetime is needed, not {type(when).__name__}")
+    exact = when if isinstance(when, datetime) else datetime.combine(when, time())
+    return exact.replace(tzinfo=exact.tzinfo or UTC).timestamp()
 
 
 def require_id(signer: object) -> None:

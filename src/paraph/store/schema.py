@@ -2,6 +2,7 @@
 
 from sqlalchemy import (
     BigInteger,
+    Boolean,
     Column,
     Double,
     ForeignKey,
@@ -11,9 +12,10 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    false,
 )
 
-REVISION, VERSION_TABLE = "2", "paraph_version"
+REVISION, VERSION_TABLE = "3", "paraph_version"
 
 metadata = MetaData()
 _SERIAL = BigInteger().with_variant(Integer, "sqlite")
@@ -40,7 +42,9 @@ signers = Table(
     Column("secret", LargeBinary, nullable=False),
     Column("rejections", Integer, nullable=False),
     Column("locked_until", Double, nullable=False),
+    # The numbers of the latest row in `accepted`, and of the latest reference's id.
     Column("acceptances", Integer, nullable=False),
+    Column("last_reference", Integer, nullable=False, server_default="0"),
     sqlite_autoincrement=True,
 )
 
@@ -56,8 +60,12 @@ references = Table(
     _signer(primary_key=True),
     Column("number", Integer, primary_key=True),
     Column("sealed", LargeBinary, nullable=False),
+    Column("id", Integer, nullable=False, server_default="0"),
+    Column("added", Double, nullable=False, server_default="0"),
+    Column("origin", Text, nullable=False, server_default="enrolled"),
 )
-# Accepted signatures, to recognise replays. Only the latest keep their `sealed` fingerprint.
+# Accepted signatures and former references, to recognise replays. Only the latest keep their
+# `sealed` fingerprint.
 accepted = Table(
     "paraph_accepted",
     metadata,
@@ -81,6 +89,7 @@ log = Table(
     Column("channels", Text, nullable=False),
     Column("page", Integer),
     Column("box", Text),
+    Column("seen_before", Boolean, nullable=False, server_default=false()),
     Column("model", Text, nullable=False),
     # Keyed digests of the idempotency key, and of what was asked under it.
     Column("retry_key", LargeBinary),

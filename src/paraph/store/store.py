@@ -1,27 +1,33 @@
 """The store's public face."""
 
-import time
+import math
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date
 from functools import partial
+from numbers import Real
 from pathlib import Path
 from typing import Any, Self
 
 import sqlalchemy as sa
 
 from paraph._support.files import PathLike
-from paraph.errors import ArgumentError, ConflictError, UnknownSignerError, require_whole
-from paraph.methods.registry import find_method, new_references, settle_method
+from paraph.errors import ArgumentError, EnrolmentError, UnknownSignerError, require_whole
+from paraph.methods.registry import find_method, new_references
 from paraph.signature import Signature
-from paraph.store import guards, journal
+from paraph.store import journal, lockout
 from paraph.store.database import Database
-from paraph.store.packing import as_kept, pack, query_bytes, unpack
-from paraph.store.records import LogEntry, Signer, moment, require_id
+from paraph.store.enrolments import Enrolments
+from paraph.store.history import History, record_for
+from paraph.store.packing import kind_of_packed, query_bytes, unpack
+from paraph.store.records import LogEntry, Reference, Signer, moment, require_id, seconds
 from paraph.store.schema import signers
 from paraph.store.templates import Built, Templates
 from paraph.store.vault import Row, Vault
 from paraph.verification import Method, Policy, Verdict
-from paraph.verification.enrolment import enroll_new
 from paraph.verification.explanation import Explanation
+from paraph.verification.guards import REPLAY
 from paraph.verification.inputs import as_signature, signature_list
 from paraph.verification.policy import policy_of
 
@@ -32,6 +38,7 @@ class Store:
     `location` is the path of a SQLite file or a PostgreSQL URL, and by default `PARAPH_STORE` or a
     file in the user's data folder. `key` takes the place of `PARAPH_KEY` and of the key file.
     `method` is as in `enroll`. It is not stored, so any later model judges the same references.
+    With `learn_above`, a signature that is accepted under guard from this score up is learned.
     """
 
     def __init__(
@@ -40,7 +47,13 @@ class Store:
         *,
         key: str | None = None,
         method: PathLike | Method = "default",
+        learn_above: float | None = None,
     ) -> None:
+        if not (
+            learn_above is None or (isinstance(learn_above, Real) and math.isfinite(learn_above))
+        ):
+            raise ArgumentError("the score to learn above must be a finite number")
+        self._learn_above = math.inf if learn_above is None else learn_above
         self.method = find_method(method)
         self.templates, self.database = Templates(self.method), Database(location)
         try:
@@ -49,6 +62,7 @@ class Store:
         except BaseException:
             self.close()
             raise
+        self.enrolments = Enrolments(self.database, self.vault, self.templates, self.method)
 
     def enroll(
         self,
@@ -69,26 +83,31 @@ class Store:
         if not (given := signature_list(references, "references")) and add:
             raise ArgumentError("there are no references to add")
         given = new_references(self.method, given, all_signatures=all_signatures)
-        while True:  # the slow checks run outside the lock, and again if the signer has changed
-            revision, packed = None, list[bytes]()
-            if add:
-                with self.database.reading() as connection:
-                    revision, packed = self.vault.enrolment(connection, signer)
-            stored = list(map(unpack, packed))
-            method = settle_method(self.method, stored + given, Policy())
-            enroll_new(method, given, Policy(), stored=stored)
-            if kept := self._keep(
-                signer,
-                given[0].kind,
-                packed + [pack(as_kept(each)) for each in given],
-                revision,
-                replace,
-            ):
-                return kept
+        if add:
+            return _signer(self.enrolments.add(signer, given))
+        checked = self.enrolments.checked(given, "enrolled")
+        return _signer(self.enrolments.begin(signer, checked, replace=replace))
 
-    def restore(self, signer: str, references: list[Signature], *, replace: bool = False) -> None:
-        """Keep references that were enrolled elsewhere, even if today's model would refuse them."""
-        self._keep(signer, references[0].kind, list(map(pack, references)), None, replace)
+    def learn(self, signer: str, signature: Signature) -> Signer:
+        """Add a signature that was confirmed as the signer's by other means.
+
+        Enrolled references stay. Of the learned ones, the latest seven of each kind of device do.
+        """
+        given = [as_signature(signature, "the signature")]
+        (single,) = new_references(self.method, given, all_signatures=False)
+        return _signer(self.enrolments.learn(signer, single, "confirmed"))
+
+    def unlearn(self, signer: str, since: date | None = None) -> Signer:
+        """Remove the references that were learned from this date or time on, or else all of them.
+
+        A time without a zone is in UTC.
+        """
+        return _signer(self.enrolments.unlearn(signer, 0 if since is None else seconds(since)))
+
+    def remove_reference(self, signer: str, reference: int) -> Signer:
+        """Remove one, by the id that `list_references` gives. The last one cannot be removed."""
+        require_whole("a reference's id", reference)
+        return _signer(self.enrolments.remove(signer, reference))
 
     def verify(
         self,
@@ -96,15 +115,15 @@ class Store:
         signature: Signature,
         *,
         policy: Policy | None = None,
-        guarded: bool = False,
+        guarded: bool = True,
         idempotency_key: str | None = None,
         **keywords: Any,
     ) -> Verdict:
         """Judge a signature, and log the verdict. The policy is given as in `enroll`.
 
-        If `guarded`, as for someone who is signing now, a replay is rejected, and five attempts
-        in a row that are not accepted lead to `LockedOutError`. A retry under an `idempotency_key`
-        gets the first answer.
+        A replay is rejected, and five attempts in a row that are not accepted lead to
+        `LockedOutError`. To check an archive, give `guarded=False`: a replay then keeps its outcome
+        and is marked `seen_before`. A retry under an `idempotency_key` gets the first answer.
         """
         query = as_signature(signature, "the query")
         policy, retry = policy_of(policy, **keywords), None
@@ -117,9 +136,10 @@ class Store:
                 if first := self._first_answer(connection, row, retry):
                     return first
                 if guarded:
-                    guards.require_unlocked(row)
+                    lockout.require_unlocked(row)
                 built = self._template(connection, row, policy)
-            verdict, judged = built.template.judge(query)
+            verdict, judged = judgement = built.template.judge(query)
+            record = record_for(built.template, judgement)
             with self.database.writing() as connection:
                 row = self.vault.row(connection, signer, lock=True)
                 if row.revision != built.revision:
@@ -127,9 +147,17 @@ class Store:
                 if first := self._first_answer(connection, row, retry):
                     return first
                 seal = self.vault.seal_of(row)
+                verdict = History(connection, row, seal).note(verdict, record)
                 if guarded:
-                    verdict = guards.guard(connection, row, seal, judged, verdict, built.template)
+                    lockout.require_unlocked(row)
+                    if verdict.seen_before:
+                        lowest = built.template.lowest_score
+                        verdict = replace(verdict, **REPLAY._asdict(), score=lowest)
+                    lockout.count_attempt(connection, row, accepted=verdict.accepted)
                 journal.record(connection, row, seal, [(verdict, built.model, retry)])
+            if guarded and verdict.accepted and verdict.score >= self._learn_above:
+                with suppress(EnrolmentError, UnknownSignerError):  # the verdict stands without it
+                    self.enrolments.learn(signer, judged, "accepted")
             return verdict
 
     def explain(
@@ -168,7 +196,25 @@ class Store:
 
     def references(self, signer: str) -> list[Signature]:
         with self.database.reading() as connection:
-            return list(map(unpack, self.vault.enrolment(connection, signer).references))
+            enrolment = self.vault.enrolment(connection, signer)
+        return [unpack(each.packed) for each in enrolment.references]
+
+    def list_references(self, signer: str) -> list[Reference]:
+        """What is known of each, in the order in which `references` gives them."""
+        with self.database.reading() as connection:
+            enrolment = self.vault.enrolment(connection, signer)
+        doubtful = self.templates.get(enrolment.revision, Policy(), lambda: enrolment).doubtful
+        return [
+            Reference(
+                each.id,
+                moment(each.added),
+                each.origin,
+                kind := kind_of_packed(each.packed),
+                getattr(unpack(each.packed), "device", None) if kind == "pen" else None,
+                each.id in doubtful,
+            )
+            for each in enrolment.references
+        ]
 
     def log(self, signer: str, *, before: int | None = None, limit: int = 100) -> list[LogEntry]:
         """A page of verifications, latest first. Give the last id as `before` for the next."""
@@ -207,26 +253,6 @@ class Store:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    def _keep(
-        self, signer: str, kind: str, packed: list[bytes], adding_to: str | None, replace: bool
-    ) -> Signer | None:
-        """None if the signer no longer has the revision that is being added to."""
-        with self.database.writing(alone=True) as connection:
-            old = self.vault.find(connection, signer, lock=True)
-            if adding_to and (old is None or old.revision != adding_to):
-                return None
-            if old and not (adding_to or replace):
-                cause = "is enrolled already; give `add` or `replace`"
-                raise ConflictError(cause, source=f"signer {signer}")
-            row = old or self.vault.create(connection, signer)
-            changes: dict[str, Any] = {"kind": kind, "updated": time.time() if old else row.created}
-            changes |= {"rejections": 0, "locked_until": 0} if replace else {}
-            row = self.vault.put(connection, row, packed, self.vault.seal_of(row), **changes)
-        if old and replace:
-            self.templates.forget(old.revision)
-            self.database.scrub()
-        return _signer(row)
 
     def _first_answer(
         self, connection: sa.Connection, row: Row, retry: journal.Retry | None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cachetools import LRUCache
 
 from paraph.methods.identity import identity
-from paraph.methods.registry import method_for
+from paraph.methods.registry import kind_of, method_for
 from paraph.store.packing import unpack
 from paraph.store.vault import Enrolment
 from paraph.verification import Method, Policy, Template
@@ -15,14 +15,17 @@ from paraph.verification.enrolment import build
 
 _MOST_BYTES = 96 * 2**20
 # About what a template holds for each byte of a pen's movement, and for each shape.
-_FOR_A_BYTE, _FOR_A_SHAPE = 4, 1_500_000
+_FOR_A_BYTE, _FOR_A_SHAPE = 8, 1_500_000
 
 
 class Built(NamedTuple):
+    """`doubtful` has the ids of the references that are set aside."""
+
     template: Template
     model: str
     revision: str
     size: int
+    doubtful: frozenset[int]
 
 
 class Templates:
@@ -53,8 +56,13 @@ class Templates:
         return Templates, (self._method,)
 
     def _build(self, enrolment: Enrolment, policy: Policy) -> Built:
-        references = list(map(unpack, enrolment.references))
-        method = method_for(self._method, references[0].kind, policy)
-        template, stored = build(method, references, policy), sum(map(len, enrolment.references))
-        held = len(references) * _FOR_A_SHAPE if template.compares_shapes else stored * _FOR_A_BYTE
-        return Built(template, identity(method), enrolment.revision, stored + held)
+        references = {unpack(each.packed): each for each in enrolment.references}
+        method = method_for(self._method, kind_of(references), policy)
+        template, size = build(method, list(references), policy), 0
+        for signature, kept in references.items():
+            by_shape = template.compares_shapes or signature.kind == "scan"
+            size += len(kept.packed) + (
+                _FOR_A_SHAPE if by_shape else len(kept.packed) * _FOR_A_BYTE
+            )
+        doubtful = frozenset(references[each].id for each in template.doubtful)
+        return Built(template, identity(method), enrolment.revision, size, doubtful)

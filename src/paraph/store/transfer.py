@@ -2,8 +2,10 @@
 
 import base64
 import json
+import time
 from collections.abc import Iterable, Iterator
-from typing import IO, Any
+from datetime import datetime
+from typing import IO, Any, get_args
 
 from paraph._support.files import PathLike, as_path, whole_file
 from paraph.errors import (
@@ -20,8 +22,9 @@ from paraph.limits import MAX_EXPORT_LINE_BYTES, require_reference_count
 from paraph.signature import Scan, Signature
 from paraph.signature.scan import data_url
 from paraph.store.packing import pack, unpack
-from paraph.store.records import require_id
+from paraph.store.records import Origin, moment, require_id, seconds
 from paraph.store.store import Store
+from paraph.store.vault import Kept
 
 _HEADING = {"format": "paraph-signers", "version": 1}
 
@@ -35,12 +38,14 @@ def export_signers(store: Store, path: PathLike, signers: Iterable[str] | None =
         _write(stream, _HEADING)
         for signer in (each.id for each in store.all_signers()) if signers is None else signers:
             try:
-                references = store.references(signer)
+                references = _held(store, signer)
             except UnknownSignerError:
                 if signers is None:  # deleted meanwhile
                     continue
                 raise
-            _write(stream, {"id": signer, "references": list(map(_document, references))})
+            documents = [_document(unpack(each.packed)) for each in references]
+            about = [{"added": moment(e.added).isoformat(), "origin": e.origin} for e in references]
+            _write(stream, {"id": signer, "references": documents, "about": about})
             count += 1
         _write(stream, {"signers": count})
     return count
@@ -51,12 +56,11 @@ def import_signers(store: Store, path: PathLike, *, replace: bool = False) -> in
     pending = set()
     for signer, references in _read(path):
         with file_errors(f"signer {signer}"):
-            require_reference_count(len(references))
-            if len({each.kind for each in references}) > 1:
-                raise FileError("has both scans and pen signatures")
+            learned = sum(each.origin != "enrolled" for each in references)
+            require_reference_count(max(learned, len(references) - learned))
         try:
             # Those who are here as in the file are passed over, so a cut import can be run again.
-            if list(map(pack, store.references(signer))) == list(map(pack, references)):
+            if [e.packed for e in _held(store, signer)] == [e.packed for e in references]:
                 continue
             if not replace:
                 cause = "is enrolled already, with other references; give `replace`"
@@ -66,8 +70,13 @@ def import_signers(store: Store, path: PathLike, *, replace: bool = False) -> in
         pending.add(signer)
     for signer, references in _read(path):
         if signer in pending:
-            store.restore(signer, references, replace=replace)
+            store.enrolments.begin(signer, references, replace=replace)
     return len(pending)
+
+
+def _held(store: Store, signer: str) -> list[Kept]:
+    with store.database.reading() as connection:
+        return store.vault.enrolment(connection, signer).references
 
 
 def _write(stream: IO[bytes], record: object) -> None:
@@ -80,7 +89,7 @@ def _document(signature: Signature) -> Any:
     return paraph_json.to_document(signature)
 
 
-def _read(path: PathLike) -> Iterator[tuple[str, list[Signature]]]:
+def _read(path: PathLike) -> Iterator[tuple[str, list[Kept]]]:
     file, seen = as_path(path), set[str]()
     with file_errors(str(file)), file.open("rb") as stream:
         lines = enumerate(iter(lambda: stream.readline(MAX_EXPORT_LINE_BYTES), b""), 1)
@@ -99,13 +108,25 @@ def _read(path: PathLike) -> Iterator[tuple[str, list[Signature]]]:
                     if signer in seen:
                         raise FileError("a signer is given twice")
                     seen.add(signer)
-                    yield signer, list(map(_signature, record["references"]))
+                    yield signer, _references(record)
             except ParaphError as error:
                 error.line = number
                 raise
             except (ValueError, TypeError, KeyError, RecursionError):
                 raise FileError("is truncated, or no export of signers", line=number) from None
         raise FileError("is truncated or altered: its closing count is missing or wrong")
+
+
+def _references(record: dict[str, Any]) -> list[Kept]:
+    """The first release wrote nothing `about` them."""
+    packed = [pack(_signature(each)) for each in record["references"]]
+    if "about" not in record:
+        return [Kept(each, time.time(), "enrolled") for each in packed]
+    origins = {each: each for each in get_args(Origin)}
+    return [
+        Kept(each, seconds(datetime.fromisoformat(about["added"])), origins[about["origin"]])
+        for each, about in zip(packed, record["about"], strict=True)
+    ]
 
 
 def _signature(document: Any) -> Signature:

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from paraph.errors import StoreError, UnknownSignerError
 from paraph.store.database import Database, data_folder
 from paraph.store.keyring import Keyring
-from paraph.store.records import require_id
+from paraph.store.records import Origin, require_id
 from paraph.store.schema import accepted, keys, references, signers
 from paraph.store.sealing import Seal
 
@@ -19,7 +19,11 @@ Row = sa.Row[Any]
 _SIGNER = sa.select(signers).where(signers.c.name == sa.bindparam("name"))
 _LOCKED_SIGNER = _SIGNER.with_for_update()
 _WITH_REFERENCES = (
-    _SIGNER.add_columns(references.c.sealed).join(references).order_by(references.c.number)
+    _SIGNER.add_columns(
+        references.c.id.label("reference"), *references.c["added", "origin", "sealed"]
+    )
+    .join(references)
+    .order_by(references.c.number)
 )
 _CURRENT_KEY = sa.select(keys).order_by(keys.c.number.desc()).limit(1)
 _ROTATION_BATCH = 100
@@ -27,11 +31,20 @@ _ROTATION_BATCH = 100
 FINGERPRINT = "outline"
 
 
+class Kept(NamedTuple):
+    """A reference. It has no `id` until it is put in the store."""
+
+    packed: bytes
+    added: float
+    origin: Origin
+    id: int = 0
+
+
 class Enrolment(NamedTuple):
-    """A signer's packed references, as of one revision."""
+    """A signer's references, as of one revision."""
 
     revision: str
-    references: list[bytes]
+    references: list[Kept]
 
 
 class Vault:
@@ -75,7 +88,10 @@ class Vault:
                 "some references are missing from the store", source=f"signer {signer}"
             )
         seal, revision = self.seal_of(rows[0]), rows[0].revision
-        opened = [seal.open(row.sealed, _place(revision, n)) for n, row in enumerate(rows)]
+        opened = [
+            Kept(seal.open(row.sealed, _place(revision, n)), row.added, row.origin, row.reference)
+            for n, row in enumerate(rows)
+        ]
         return Enrolment(revision, opened)
 
     def create(self, connection: sa.Connection, signer: str) -> Row:
@@ -93,21 +109,22 @@ class Vault:
         self,
         connection: sa.Connection,
         row: Row,
-        packed: Sequence[bytes],
+        kept: Sequence[Kept],
         seal: Seal,
         revision: str | None = None,
         **changes: Any,
     ) -> Row:
         """Replace a locked signer's references, and make other `changes` to their row."""
-        revision = revision or secrets.token_hex(12)
-        sealed = [
-            {"signer": row.id, "number": n, "sealed": seal.close(each, _place(revision, n))}
-            for n, each in enumerate(packed)
-        ]
+        revision, last, sealed = revision or secrets.token_hex(12), row.last_reference, []
+        for n, each in enumerate(kept):
+            last += not each.id
+            about = {"id": each.id or last, "added": each.added, "origin": each.origin}
+            closed = seal.close(each.packed, _place(revision, n))
+            sealed.append(about | {"signer": row.id, "number": n, "sealed": closed})
         connection.execute(references.delete().where(references.c.signer == row.id))
         connection.execute(references.insert(), sealed)
         update = signers.update().where(signers.c.id == row.id).returning(signers)
-        changes |= {"revision": revision, "reference_count": len(packed)}
+        changes |= {"revision": revision, "reference_count": len(kept), "last_reference": last}
         return connection.execute(update, changes).one()
 
     def rotate(self) -> int:
@@ -138,9 +155,9 @@ class Vault:
         old = self.seal_of(row)
         new = Seal(row.name, salt=old.salt)
         secret = new.wrapped(self._keyring.key(fingerprint))
-        packed = self.enrolment(connection, row.name).references
+        kept = self.enrolment(connection, row.name).references
         # The references are the same, so templates and resumed batches stay valid.
-        self.put(connection, row, packed, new, row.revision, sealed_by=fingerprint, secret=secret)
+        self.put(connection, row, kept, new, row.revision, sealed_by=fingerprint, secret=secret)
         own = accepted.c.signer == row.id
         fingerprints = sa.select(accepted).where(own, accepted.c.sealed.is_not(None))
         for each in connection.execute(fingerprints).all():

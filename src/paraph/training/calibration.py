@@ -4,7 +4,7 @@ import numpy as np
 
 from paraph._support.arrays import Floats, Mask
 from paraph.methods.learned.calibration import Calibration
-from paraph.methods.learned.pen.evidence import CASES, TERMS, case_of, terms_of
+from paraph.methods.learned.pen.terms import CASES, TERMS, case_of, terms_of
 from paraph.training.episodes import Trials
 from paraph.training.regression import ENOUGH, RIDGE, prior_ridge, reached, regress
 from paraph.training.tables import COUNTS, RATES, THRESHOLD, tables_to_fill

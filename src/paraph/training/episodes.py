@@ -53,7 +53,7 @@ def gather(
             rest = [each for n, each in enumerate(subject.genuine) if n not in chosen]
             for pool in (rest, subject.forged):
                 queries = [pool[n] for n in random.permutation(len(pool))[:most_queries]]
-                values, baselines, cases = map(
+                values, baselines, cases, _ = map(
                     np.array, zip(*map(references.evidence, queries), strict=True)
                 )
                 episodes.append(

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from paraph.methods.learned.pen.descriptor import Descriptors
 from paraph.methods.learned.pen.evidence import Reading
-from paraph.methods.learned.pen.matcher import Descriptors, Norms
+from paraph.methods.learned.pen.references import Norms
 from paraph.methods.learned.pen.settings import Settings
 from paraph.training.subjects import Subject
 
@@ -25,7 +26,7 @@ def fit_norms(subjects: Sequence[Subject], descriptors: Descriptors) -> Norms:
             following = range(number + 1, number + min(_STRANGERS + 1, len(subjects)))
             strangers = [subjects[n % len(subjects)].genuine[-1] for n in following]
             signatures = [*subject.genuine[:_REFERENCES], *strangers]
-            reading = Reading(descriptors[timed], Settings(), signatures, timed=timed)
+            reading = Reading(descriptors, Settings(), signatures, timed=timed)
             table = reading.distances[:, :_REFERENCES]
             among = table[:_REFERENCES]
             own.append(among[np.isfinite(among)].mean())

@@ -11,9 +11,9 @@ from paraph._support.arrays import Floats
 from paraph._support.threads import thread_map
 from paraph.evaluation.corpus import Corpus, Progress
 from paraph.ink.motion import motion
-from paraph.methods.learned.pen.descriptor import Descriptor
+from paraph.methods.learned.pen.descriptor import Descriptor, Descriptors
 from paraph.methods.learned.pen.evidence import Reading
-from paraph.methods.learned.pen.matcher import Descriptors, PenMatcher, PenModel
+from paraph.methods.learned.pen.matcher import PenMatcher, PenModel
 from paraph.methods.learned.pen.settings import Settings
 from paraph.training.calibration import fit_calibration
 from paraph.training.descriptor import WriterMotions, fit_descriptor
@@ -53,7 +53,7 @@ def train_pen(
         return fit_descriptor(*_writer_motions(mixed + degraded, timed), steps, random, advance)
 
     def rehearse(matcher: PenMatcher, timed: bool) -> Trials:
-        enrol = partial(Reading, matcher.descriptors[timed], matcher.settings, timed=timed)
+        enrol = partial(Reading, matcher.descriptors, matcher.settings, timed=timed)
         return Trials.join(gather(subjects, enrol, seed=seed, on_writer=advance))
 
     with threadpool_limits(1):  # products this small only lose by threads

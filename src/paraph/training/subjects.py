@@ -16,7 +16,7 @@ LEAST_GENUINE = 6
 _LEAST_WRITERS = 3
 # A corpus weighs as the root of its writers, so that none dominates, and a small one as this size.
 _SMALL_CORPUS = 20
-_BROWSER_WEIGHT = 0.35
+_BROWSER_WEIGHT, _SCREEN_RATES = 0.35, (30, 60)
 _SHARE_AT_LOW_RATE, _LOW_RATES = 0.3, (50, 75)
 
 
@@ -68,8 +68,9 @@ def _substantial(signatures: Iterable[Signature]) -> list[Signature]:
 def in_browser(subjects: Sequence[Subject], random: np.random.Generator) -> list[Subject]:
     degraded = []
     for *kinds, weight, _ in subjects:
+        rate = float(random.choice(_SCREEN_RATES))
         genuine, forged = (
-            _substantial(as_in_browser(each, random) for each in kind if channels_of(each).time)
+            _substantial(as_in_browser(s, random, rate) for s in kind if channels_of(s).time)
             for kind in kinds
         )
         if forged and len(genuine) >= LEAST_GENUINE:

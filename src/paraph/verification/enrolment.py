@@ -42,7 +42,7 @@ def enroll_new(
     others: Sequence[Signature] = (),
 ) -> Template:
     """Check the `references`, also against `stored` ones, and build a template from both."""
-    require_reference_count(len(stored) + len(references))
+    require_reference_count(len(references))
     _require_kind(method, [*references, *forgeries, *others])
     require_substance(references, "reference")
     template = build(method, [*stored, *references], policy, forgeries=forgeries, others=others)
@@ -63,7 +63,8 @@ def build(
     _require_kind(method, references)
     usable = [reference for reference in references if not objection(reference)]
     template = method.enroll(usable, forgeries=forgeries, others=others) if usable else Unreadable()
-    return template.under(policy, takes_scans=policy.shape_only or isinstance(references[0], Scan))
+    has_scans = any(isinstance(each, Scan) for each in references)
+    return template.under(policy, takes_scans=policy.shape_only or has_scans)
 
 
 def _require_kind(method: Method, signatures: Sequence[Signature]) -> None:

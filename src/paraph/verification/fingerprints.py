@@ -4,21 +4,22 @@ Stores hold these records, so each kind of part must stay readable.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from paraph import scans
-from paraph.ink import fingerprints as pen
-from paraph.ink.timing import visible_strokes
+from paraph.ink.copies.fingerprints import Fingerprint
+from paraph.ink.copies.originals import Original, Originals, as_original
+from paraph.ink.copies.recordings import Ink
 from paraph.signature import Signature, Trajectory
 
 # A part starts with its kind. A record is one part, or `_SEVERAL` and parts behind their lengths.
-_MOVEMENT, _SHAPE, _INK, _SEVERAL = b"p", b"s", b"i", b"+"
+_OUTLINE, _SHAPE, _INK, _SEVERAL = b"p", b"s", b"i", b"+"
 _LENGTH_BYTES = 4
 # Fine enough to tell all signings apart, and too coarse to notice a shift or a change of unit.
 _GRID = 500
-_MOST_INK_POINTS = 2000
 # Comparing shapes is slow, so only so many of the latest are compared that way.
 _MOST_SHAPES = 20
 
@@ -31,16 +32,17 @@ class Record(NamedTuple):
 
 
 def record_of(signature: Signature, *, by_shape: bool) -> Record:
-    """The signature must have been judged, `by_shape` or by its movement.
-
-    A movement keeps its ink too, as a picture of it may be offered later.
-    """
+    """The signature must be fit to judge. A pen signature may have been judged `by_shape`."""
     if not isinstance(signature, Trajectory):
         return Record(signature.pixels.tobytes(), _SHAPE + scans.fingerprints.packed(signature))
-    means, noise = pen.fingerprint(signature)
+    original = as_original(signature)
+    (means, noise), ink = original.fingerprint, original.ink
+    assert ink is not None
+    inked = np.concatenate([[ink.grid], ink.places.real, ink.places.imag, ink.waits])
     parts = [
-        _MOVEMENT + np.append(means, noise).astype("<c8").tobytes(),
-        _SHAPE + scans.fingerprints.packed(signature) if by_shape else _INK + _ink(signature),
+        _OUTLINE + np.append(means, noise).astype("<c8").tobytes(),
+        _INK + inked.astype("<f4").tobytes(),
+        *([_SHAPE + scans.fingerprints.packed(signature)] if by_shape else []),
     ]
     return Record(
         (means[-1].view(np.float64) * _GRID).round().astype("<i2").tobytes(),
@@ -48,23 +50,31 @@ def record_of(signature: Signature, *, by_shape: bool) -> Record:
     )
 
 
-def is_among(signature: Signature, loose: Sequence[bytes], *, by_shape: bool) -> bool:
-    """Whether the signature copies one of these, of which the latest come first."""
-    records = [dict(_parts(each)) for each in loose]
-    if isinstance(signature, Trajectory):
-        rows = [
-            np.frombuffer(r[_MOVEMENT], "<c8").astype(complex) for r in records if _MOVEMENT in r
-        ]
-        earlier = [pen.Fingerprint(row[:-1].reshape(3, -1), row[-1].real) for row in rows]
-        if earlier and pen.Originals(earlier).copied_by(signature).any():
+class Trace:
+    """The `loose` part of a record, opened."""
+
+    def __init__(self, loose: bytes) -> None:
+        self._parts = dict(_parts(loose))
+
+    @cached_property
+    def movement(self) -> Original | None:
+        return _original(self._parts) if _OUTLINE in self._parts else None
+
+    @cached_property
+    def shape(self) -> bytes:
+        """A movement is drawn, as a picture of it may be offered later."""
+        if _SHAPE in self._parts or _INK not in self._parts:
+            return self._parts.get(_SHAPE, b"")
+        return _drawn(self._parts[_INK])
+
+    def is_among(self, earlier: Sequence["Trace"]) -> bool:
+        """Whether it copies one of these, the latest first, in the terms that it was judged by."""
+        movements = [each.movement for each in earlier if self.movement and each.movement]
+        if self.movement and movements and Originals(movements).copied_by(self.movement).any():
             return True
-    return by_shape and any(
-        scans.fingerprints.is_copy(
-            signature, each[_SHAPE] if _SHAPE in each else _drawn(each[_INK])
+        return _SHAPE in self._parts and any(
+            scans.fingerprints.is_copy(self.shape, each.shape) for each in earlier[:_MOST_SHAPES]
         )
-        for each in records[:_MOST_SHAPES]
-        if _SHAPE in each or _INK in each
-    )
 
 
 def _parts(record: bytes) -> Iterator[tuple[bytes, bytes]]:
@@ -78,16 +88,20 @@ def _parts(record: bytes) -> Iterator[tuple[bytes, bytes]]:
         yield record[begin : begin + 1], record[begin + 1 : end]
 
 
-def _ink(signature: Trajectory) -> bytes:
-    """The strokes with no timing, as pairs of half floats. A NaN ends each stroke."""
-    places = signature.x + 1j * signature.y
-    inked = places[signature.pen_down]
-    places = (places - inked[0]) / np.abs(inked - inked[0]).max()
-    stride = len(inked) // _MOST_INK_POINTS + 1
-    strokes = [np.append(places[each[::stride]], np.nan) for each in visible_strokes(signature)]
-    return bytes(np.concatenate(strokes).view(np.float64).astype("<f2"))
+def _original(parts: dict[bytes, bytes]) -> Original:
+    row = np.frombuffer(parts[_OUTLINE], "<c8").astype(complex)
+    ink = _ink(parts[_INK]) if _INK in parts else None
+    return Original(Fingerprint(row[:-1].reshape(3, -1), row[-1].real), ink)
 
 
-def _drawn(ink: bytes) -> bytes:
-    x, y = np.frombuffer(ink, "<f2").reshape(-1, 2).T
-    return scans.fingerprints.packed(Trajectory(np.nan_to_num(x), y, pen_down=~np.isnan(x)))
+def _ink(part: bytes) -> Ink:
+    numbers = np.frombuffer(part, "<f4").astype(np.float64)
+    x, y, waits = numbers[1:].reshape(3, -1)
+    return Ink(x + 1j * y, waits, float(numbers[0]))
+
+
+def _drawn(part: bytes) -> bytes:
+    places, waits, _ = _ink(part)
+    lifts = np.flatnonzero(waits == 0)
+    places, down = np.insert(places, lifts, 0), np.insert(np.ones(len(places)), lifts, 0)
+    return scans.fingerprints.packed(Trajectory(places.real, places.imag, pen_down=down))

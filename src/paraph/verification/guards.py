@@ -16,6 +16,9 @@ LOW_QUALITY = Ruling(
     "low_quality",
     "the picture is too coarse or too blurred to tell; scan it again, finer",
 )
+NEW_DEVICE = Ruling(
+    "review", "new_device", "the signer has no reference from this kind of device to tell by"
+)
 NO_REFERENCES = Ruling(
     "review", "no_references", "the model can read none of the signer's references; enrol again"
 )

@@ -11,14 +11,22 @@ from paraph.errors import EnrolmentError
 from paraph.signature import Signature
 
 NO_SHAPE = "the signature leaves too little ink to have a shape"
+_SIMPLE = (
+    "is too simple to be a signature: anyone could make a mark like a circle, a tick or one "
+    "letter, so it would prove nothing; sign with a name"
+)
 
 
 class Likeness(NamedTuple):
-    """For each pair of `references`, whether one copies the other, and whether they look alike."""
+    """For each pair of `references`, whether one copies the other, and whether they look alike.
+
+    `simple` tells for each whether it is a mark that anyone could make.
+    """
 
     references: Sequence[Signature]
     copies: Mask
     alike: Mask
+    simple: Mask | None = None
 
 
 class Checkable(ABC):
@@ -30,7 +38,7 @@ class Checkable(ABC):
 
 def check_references(template: Checkable, new: Sequence[Signature]) -> None:
     """The `new` ones are the template's last. Those before them are trusted."""
-    references, copies, alike = template.likeness()
+    references, copies, alike, simple = template.likeness()
     for number, reference in enumerate(new, 1):
         if reference not in references:
             raise EnrolmentError(NO_SHAPE, source=reference.source or f"reference {number}")
@@ -39,6 +47,9 @@ def check_references(template: Checkable, new: Sequence[Signature]) -> None:
         return references[index].source or f"reference {index + 1}"
 
     trusted = len(references) - len(new)
+    # One hurried signing among intricate ones is no simple mark, so most must be.
+    if simple is not None and 2 * simple.sum() > len(simple) and simple[trusted:].any():
+        raise EnrolmentError(_SIMPLE, source=name(trusted + int(simple[trusted:].argmax())))
     for index, earlier in np.argwhere(np.tril(copies | copies.T, -1)).tolist():
         if index >= trusted:
             raise EnrolmentError(

@@ -93,6 +93,11 @@ class Template(ABC):
         return changed
 
     @property
+    def doubtful(self) -> list[Signature]:
+        """The references that fit the rest so badly that they are set aside."""
+        return []
+
+    @property
     def compares_shapes(self) -> bool:
         """Whether a pen signature counts only as the picture that it leaves."""
         return self.takes_scans

@@ -9,7 +9,13 @@ Outcome = Literal["accepted", "review", "rejected"]
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 
 _ScoredCode = Literal[
-    "match", "inconclusive", "mismatch", "above_threshold", "below_threshold", "low_quality"
+    "match",
+    "inconclusive",
+    "mismatch",
+    "above_threshold",
+    "below_threshold",
+    "low_quality",
+    "new_device",
 ]
 Code = Literal[
     _ScoredCode, "copy", "replay", "too_simple", "unsigned", "poor_image", "no_references"
@@ -30,6 +36,7 @@ class Verdict:
 
     `code` is a stable word for the `reason`. `channels` names what was compared, if the method
     tells. For a picture, `page` and `box` say where the signature lies that was judged.
+    `seen_before` is true if a store knew the signature already.
     """
 
     accepted: bool = field(init=False)
@@ -41,6 +48,7 @@ class Verdict:
     channels: tuple[str, ...] = ()
     page: int | None = None
     box: Box | None = None
+    seen_before: bool = False
 
     def __post_init__(self) -> None:
         vars(self)["accepted"] = self.outcome == "accepted"

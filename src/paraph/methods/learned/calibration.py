@@ -9,7 +9,11 @@ import numpy as np
 
 from paraph._support.arrays import Floats
 from paraph.errors import ArgumentError
+from paraph.methods.learned.matcher import Evidence
 from paraph.methods.learned.model_file import ModelFile
+
+# Scores keep their order under caution.
+_LEAST_KEPT = 0.03
 
 
 class Scorer(NamedTuple):
@@ -18,9 +22,13 @@ class Scorer(NamedTuple):
     weights: Floats
     bias: float
     bound: float
+    caution: float
 
     def score(self, evidence: Floats) -> float:
-        return float(bounded(self._raw(evidence), self.bound))
+        """Caution takes a score towards 0 and never past it, as it is no sign of forgery."""
+        raw = self._raw(evidence)
+        kept = np.minimum(raw, np.maximum(raw - self.caution, _LEAST_KEPT * raw))
+        return float(bounded(kept, self.bound))
 
     def contributions(
         self, evidence: Floats, typical: Floats, aspects: Sequence[str | None]
@@ -83,12 +91,13 @@ class Calibration(NamedTuple):
             file.numbers("reject_below"),
         )
 
-    def scorer(self, offered: int, shared: int, count: int, baseline: Floats) -> Scorer:
-        """`offered` is the references' case, and `baseline` their evidence against each other."""
+    def scorer(self, offered: int, count: int, evidence: Evidence) -> Scorer:
+        """`offered` is the references' case. The evidence's own values do not count here."""
+        _, baseline, shared, caution = evidence
         mix, table = self._mix(count), self.weights[shared]
         weights, biases = table[:, :-1], table[:, -1]
         biases = biases - (weights @ baseline) * self.trust - self.handicaps[offered, shared]
-        return Scorer(mix @ weights, float(mix @ biases), self.bound)
+        return Scorer(mix @ weights, float(mix @ biases), self.bound, caution)
 
     def threshold_for(self, case: int, count: int, false_accept_rate: float) -> float:
         least, most = max(self.rates[0], 10**-self.bound), self.rates[-1]

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, Self
 
 from paraph._support.arrays import Floats
+from paraph.ink.devices import Numbers, Suited
 from paraph.methods.learned.model_file import ModelFile
 from paraph.verification.explanation import Ink, Signal
 from paraph.verification.reference_checks import Likeness
@@ -13,12 +14,14 @@ class Evidence(NamedTuple):
     """A value for each of the matcher's terms. More always speaks for a forgery.
 
     `baseline` has the references' own values, each against the rest, or 0 for a lone one. `case`
-    numbers the set of channels that were compared, and so the calibration's table.
+    numbers the set of channels that were compared, and so the calibration's table. `caution` is
+    what a score for the signer loses where such references can prove little.
     """
 
     values: Floats
     baseline: Floats
     case: int
+    caution: float = 0.0
 
 
 class Details(NamedTuple):
@@ -37,22 +40,33 @@ class Details(NamedTuple):
 
 
 class References(Protocol):
-    """One signer's references, prepared for matching."""
+    """One signer's references, prepared for matching. `among` numbers those to compare with."""
 
     @property
-    def cases(self) -> Sequence[int]:
-        """The case of a query with all their channels, then any others that are as likely."""
+    def groups(self) -> Sequence[Numbers]:
+        """Those of each kind of device, the most first."""
 
     @property
     def consistency(self) -> float | None:
         """The share of signers in training whose references differed more, if that is known."""
 
-    def channels(self, query: Any) -> tuple[str, ...]: ...
+    def suited(self, query: Any) -> Suited: ...
 
-    def evidence(self, query: Any) -> Evidence | None:
-        """None if the query is a copy of a reference, in the terms that are compared."""
+    def cases(self, among: Numbers) -> Sequence[int]:
+        """The case of a query with all their channels, then any others that are as likely."""
 
-    def details(self, query: Any) -> Details: ...
+    def remoteness(self, among: Numbers) -> Floats:
+        """The logarithm of how far each of several lies from the rest."""
+
+    def own_evidence(self, number: int, among: Numbers) -> Evidence:
+        """On one of the references, as if it were a query."""
+
+    def channels(self, query: Any, among: Numbers) -> tuple[str, ...]: ...
+
+    def evidence(self, query: Any, among: Numbers) -> Evidence | None:
+        """None if the query is a copy of any reference, in the terms that are compared."""
+
+    def details(self, query: Any, among: Numbers) -> Details: ...
 
     def likeness(self) -> Likeness: ...
 

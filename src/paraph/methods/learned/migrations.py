@@ -29,6 +29,10 @@ _MATCHERS: dict[str, dict[str, Any]] = {
         "settings.slowness_seen": (0.9, 2.2),
         "settings.foreign_layout": 0.45,
         "settings.layout_in_distance": 0.6,
+        "settings.shrinkage": 0.5,
+        "settings.most_pace": 1.3,
+        "settings.intricacy": (3.5, 7.0),
+        "settings.caution_for_marks": 8.5,
     },
     "scan": {
         "terms": ("strokes", "missing ink", "ink weight", "foreign shape"),

@@ -5,12 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from paraph import scans
+from paraph.ink.devices import Numbers
 from paraph.methods.learned.calibration import Calibration, Scorer
+from paraph.methods.learned.doubts import doubtful
 from paraph.methods.learned.matcher import Evidence, Matcher
 from paraph.signature import Scan, Signature
 from paraph.verification import Explanation, Template, Verdict
 from paraph.verification.documents import Candidate, candidates, faint_candidates, pooled
-from paraph.verification.guards import COPY, LOW_QUALITY
+from paraph.verification.guards import COPY, LOW_QUALITY, NEW_DEVICE
 from paraph.verification.reference_checks import NO_SHAPE, Checkable, Likeness
 from paraph.verification.template import Assessment, Judgement
 from paraph.verification.verdict import Ruling
@@ -22,9 +24,12 @@ class LearnedTemplate(Template, Checkable):
     """The score is the log10 likelihood ratio of the signer against a skilled forger."""
 
     def __init__(self, matcher: Matcher, calibration: Calibration, references: Sequence[Any]):
-        self._matcher, self._calibration, self._count = matcher, calibration, len(references)
-        self._references = matcher.prepare(references)
-        self._scorers: dict[int, Scorer] = {}
+        self._matcher, self._calibration, self._signatures = matcher, calibration, references
+        self._references = prepared = matcher.prepare(references)
+        self._doubted = {
+            n for each in prepared.groups for n in doubtful(prepared, calibration, each)
+        }
+        self._scorers: dict[tuple[Numbers, int], Scorer] = {}
         self.threshold, self.reject_below = calibration.threshold, calibration.reject_below
         self.lowest_score = -calibration.bound
 
@@ -34,6 +39,10 @@ class LearnedTemplate(Template, Checkable):
         return self._references.consistency
 
     @property
+    def doubtful(self) -> list[Signature]:
+        return [self._signatures[number] for number in sorted(self._doubted)]
+
+    @property
     def compares_shapes(self) -> bool:
         return self._matcher.compares_shapes
 
@@ -41,16 +50,21 @@ class LearnedTemplate(Template, Checkable):
         return [self._decide(each).score for each in self._assess(signatures)]
 
     def channels(self, signature: Any) -> tuple[str, ...]:
-        return self._references.channels(signature)
+        return self._references.channels(signature, self._trusted_for(signature))
 
     def threshold_for(self, false_accept_rate: float) -> float:
         return max(
-            self._calibration.threshold_for(case, self._count, false_accept_rate)
-            for case in self._references.cases
+            self._calibration.threshold_for(case, len(among), false_accept_rate)
+            for among in map(self._trusted, self._references.groups)
+            for case in self._references.cases(among)
         )
 
     def likeness(self) -> Likeness:
         return self._references.likeness()
+
+    def likeness_of(self, signatures: Sequence[Signature]) -> Likeness:
+        """Of other references, under the same matcher."""
+        return self._matcher.prepare(list(filter(self._matcher.can_read, signatures))).likeness()
 
     def _judge(self, queries: Sequence[Signature]) -> list[Judgement]:
         return list(map(self._judge_document, queries))
@@ -70,7 +84,10 @@ class LearnedTemplate(Template, Checkable):
     def _likeliest(self, query: Signature, tried: Sequence[Candidate]) -> Judgement:
         verdicts = [each.verdict for each in super()._judge([each.signature for each in tried])]
         if not isinstance(query, Scan):
-            return Judgement(verdicts[0], query)
+            verdict = verdicts[0]
+            if verdict.judged and verdict.outcome == "rejected" and self._is_new_device(query):
+                verdict = replace(verdict, **NEW_DEVICE._asdict())
+            return Judgement(verdict, query)
         best = max(range(len(tried)), key=lambda n: (verdicts[n].judged, verdicts[n].score))
         verdict = verdicts[best]
         if verdict.judged and len(scores := [each.score for each in verdicts if each.judged]) > 1:
@@ -86,25 +103,41 @@ class LearnedTemplate(Template, Checkable):
     def _assess_one(self, query: Any) -> Assessment:
         if not self._matcher.can_read(query):
             return Assessment(_UNREADABLE)
-        evidence = self._references.evidence(query)
-        finding = COPY if evidence is None else self._scorer(evidence).score(evidence.values)
-        return Assessment(finding, self.channels(query))
+        among = self._trusted_for(query)
+        evidence = self._references.evidence(query, among)
+        finding = COPY if evidence is None else self._scorer(evidence, among).score(evidence.values)
+        return Assessment(finding, self._references.channels(query, among))
 
     def _explain(self, signature: Any, verdict: Verdict) -> Explanation:
-        evidence = self._references.evidence(signature)
+        among = self._trusted_for(signature)
+        evidence = self._references.evidence(signature, among)
         assert evidence is not None
-        aspects, typical, nearest, query, reference, signals = self._references.details(signature)
-        start, parts = self._scorer(evidence).contributions(evidence.values, typical, aspects)
-        if pooling := verdict.score - self._scorer(evidence).score(evidence.values):
+        aspects, typical, nearest, query, reference, signals = self._references.details(
+            signature, among
+        )
+        scorer = self._scorer(evidence, among)
+        start, parts = scorer.contributions(evidence.values, typical, aspects)
+        if pooling := verdict.score - scorer.score(evidence.values):
             parts["other signatures"] = pooling
-        return Explanation(verdict, start, parts, nearest, query, reference, signals)
+        return Explanation(verdict, start, parts, among[nearest], query, reference, signals)
 
-    def _scorer(self, evidence: Evidence) -> Scorer:
-        if evidence.case not in self._scorers:
-            self._scorers[evidence.case] = self._calibration.scorer(
-                self._references.cases[0], evidence.case, self._count, evidence.baseline
-            )
-        return self._scorers[evidence.case]
+    def _is_new_device(self, query: Signature) -> bool:
+        return self._references.suited(query).stand_ins
+
+    def _trusted_for(self, query: Signature) -> Numbers:
+        return self._trusted(self._references.suited(query).numbers)
+
+    def _trusted(self, numbers: Numbers) -> Numbers:
+        kept = tuple(number for number in numbers if number not in self._doubted)
+        if kept:
+            return kept
+        return self._trusted(next(each for each in self._references.groups if numbers[0] in each))
+
+    def _scorer(self, evidence: Evidence, among: Numbers) -> Scorer:
+        if (key := (among, evidence.case)) not in self._scorers:
+            offered = self._references.cases(among)[0]
+            self._scorers[key] = self._calibration.scorer(offered, len(among), evidence)
+        return self._scorers[key]
 
 
 def _overruled(

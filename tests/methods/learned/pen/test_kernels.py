@@ -46,3 +46,5 @@ def test_departures_equal_a_blend_along_each_alignment(skip):
     found = departures(query, np.vstack(references), np.array([0, 17, 57, 62]), skip, 0.05, 8.0)
     np.testing.assert_allclose(found[0], expected, rtol=1e-4)
     np.testing.assert_allclose(found[1], nearness, rtol=1e-4)
+    np.testing.assert_allclose(found[2], np.sum(visits, 0) / np.sum(visits))
+    np.testing.assert_allclose(found[3], -traits[0], atol=1e-5)

@@ -1,9 +1,13 @@
+from contextlib import suppress
+
 import numpy as np
 import pytest
 
 import paraph
-from paraph.ink.fingerprints import Originals, fingerprint
-from paraph.simulation.devices import resampled
+from paraph.ink.copies.originals import Originals, as_original
+from paraph.simulation import edits
+from paraph.simulation.accidents import simple_mark
+from paraph.simulation.devices import as_in_browser, resampled
 
 CORPORA = ["svc2004-task1", "svc2004-task2", "sigcomp2009-online", "sigwicomp2013-japanese"]
 
@@ -36,13 +40,72 @@ def test_a_copy_is_neither_accepted_nor_enrolled(references, changed, disguise):
         paraph.enroll([*references, copy])
 
 
+def mistaken_for_copies(signings):
+    originals = list(map(as_original, signings))
+    return [Originals(originals).copied_by(each, n).any() for n, each in enumerate(originals)]
+
+
 @pytest.mark.parametrize("name", CORPORA)
 def test_no_real_repeat_is_taken_for_a_copy(real_corpus, name):
-    for writer in real_corpus(name).writers:
-        originals = Originals(map(fingerprint, writer.genuine))
-        assert [originals.copied_by(each).sum() for each in writer.genuine] == [1] * len(
-            writer.genuine
-        )
+    assert not any(any(mistaken_for_copies(w.genuine[:20])) for w in real_corpus(name).writers)
+
+
+def test_a_repeat_in_a_browser_is_seldom_taken_for_a_copy(real_corpus):
+    random, flags = np.random.default_rng(0), []
+    for rate in (30, 60):
+        for writer in real_corpus("svc2004-task2").writers:
+            flags += mistaken_for_copies([as_in_browser(s, random, rate) for s in writer.genuine])
+    assert np.mean(flags) <= 1 / 2000
+
+
+@pytest.mark.parametrize("edit", [*edits.EDITS, edits.combined, edits.unevenly_retimed])
+def test_an_edited_reference_is_rejected(real_corpus, edit):
+    random, outcomes = np.random.default_rng(0), []
+    for writer in real_corpus("svc2004-task2").writers:
+        edited = [edit(each, random) for each in writer.genuine[:5]]
+        outcomes += [v.outcome for v in paraph.enroll(writer.genuine[:5]).verdicts(edited)]
+    assert outcomes.count("rejected") >= (0.95 if edit is edits.combined else 0.99) * len(outcomes)
+
+
+@pytest.mark.parametrize(("mix", "share"), [(edits.spliced, 0.9), (edits.averaged, 0.4)])
+def test_mixes_of_two_references_are_caught(real_corpus, mix, share):
+    writers = real_corpus("svc2004-task2").writers
+    codes = [paraph.enroll(w.genuine[:5]).verify(mix(*w.genuine[1:3])).code for w in writers]
+    assert codes.count("copy") >= share * len(codes)
+
+
+@pytest.mark.parametrize("name", ["circle", "tick", "letter L", "cross"])
+def test_a_simple_mark_is_not_enrolled(name):
+    with pytest.raises(paraph.EnrolmentError, match=r"too simple.*anyone could"):
+        paraph.enroll([simple_mark(name, 0, number) for number in range(3)])
+
+
+def test_a_slightly_less_simple_mark_lets_few_others_pass():
+    templates = [paraph.enroll([simple_mark("zigzag", p, n) for n in range(5)]) for p in range(10)]
+    others = [simple_mark("zigzag", person, 0) for person in range(10, 30)]
+    assert np.mean([[v.accepted for v in each.verdicts(others)] for each in templates]) < 0.02
+
+
+def test_a_forgery_among_the_references_is_pointed_out_and_speaks_for_nobody(real_corpus):
+    named, passed = [], []
+    for writer in real_corpus("svc2004-task2").writers:
+        planted, *tried = writer.forged[:4]
+        with suppress(paraph.EnrolmentError):
+            template = paraph.enroll([*writer.genuine[:5], planted])
+            named.append(planted in template.doubtful)
+            passed += [each.accepted for each in template.verdicts(tried)]
+    assert np.mean(named) > 0.8 > 0.1 > np.mean(passed)
+
+
+@pytest.mark.parametrize("count", [1, 5])
+def test_a_stranger_who_is_not_refused_still_does_not_pass(real_corpus, count):
+    writers, passed = real_corpus("svc2004-task1").writers, []
+    for number, writer in enumerate(writers):
+        for stranger in (writers[number - step].genuine for step in range(1, 6)):
+            with suppress(paraph.EnrolmentError):
+                template = paraph.enroll([*writer.genuine[:count], stranger[0]])
+                passed.append(template.verify(stranger[1]).accepted)
+    assert passed == [False] * len(passed) != []
 
 
 @pytest.mark.parametrize("place", [0, 2, 4])

@@ -131,12 +131,10 @@ def test_enrolling_refuses_a_repeat_and_a_stranger(scans):
 
 @pytest.mark.parametrize("method", ["default", "dtw", "hsmm"])
 def test_a_scan_is_refused_against_a_pen_template(references, scans, method):
-    for call in (
-        paraph.enroll(references, method=method).verify,
-        lambda s: paraph.enroll([*references, s], method=method),
-    ):
-        with pytest.raises(paraph.ParaphError, match="shape_only"):
-            call(scans[5])
+    with pytest.raises(paraph.ArgumentError, match="shape_only"):
+        paraph.enroll(references, method=method).verify(scans[5])
+    with pytest.raises(paraph.EnrolmentError, match="only the method `default` takes both"):
+        paraph.enroll([*references, scans[5]], method="dtw")
     with pytest.raises(paraph.ArgumentError, match="takes pen signatures, not scans"):
         paraph.enroll(scans, method="dtw")
 

@@ -5,6 +5,7 @@ signatures from forgeries better than the distance to any whole reference does.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,11 +18,27 @@ from paraph.methods.learned.pen.descriptor import OUTPUTS
 
 # A frame is the descriptor, then these columns, then padding to fill the last vector.
 PLACE, PRESSURE, TILT = (slice(OUTPUTS + a, OUTPUTS + b) for a, b in ((0, 2), (2, 5), (5, 7)))
+PROGRESS = TILT.stop
 WIDTH = OUTPUTS + LANES
 # The traits after the descriptor: place, each column of pressure, and tilt.
 _EDGES = (PLACE.start, *range(PRESSURE.start, PRESSURE.stop), TILT.start, TILT.stop)
 # A reference's share follows its descriptor distance, smoothed over a few frames.
 _NEIGHBOURHOOD = gaussian(2.0)
+
+
+class Departures(NamedTuple):
+    """How a query differs from the references.
+
+    `traits` has its mean distance from the blend in each trait. `distances` is from each reference,
+    with a row for the descriptor and one for place. The rest are by frame: its `shares` of the
+    alignments, its descriptor's `differences` from the blend, and the frames by which it `lags`.
+    """
+
+    traits: Floats
+    distances: Floats
+    shares: Floats
+    differences: Singles
+    lags: Floats
 
 
 @kernel
@@ -32,11 +49,10 @@ def departures(
     skip: int,
     penalty: float,
     sharpness: float,
-) -> tuple[Floats, Floats, Floats]:
-    """The query's mean distance from the blend in each trait, and from each reference.
+) -> tuple[Floats, Floats, Floats, Singles, Floats]:
+    """The fields of `Departures`.
 
-    The second has a row for the descriptor and one for place. The third has each frame's
-    descriptor distance from the blend. Reference r is `references[starts[r] : starts[r + 1]]`, and
+    Reference r is `references[starts[r] : starts[r + 1]]`, and
     the one numbered `skip` is left out.
     """
     frames, reach = len(query), len(_NEIGHBOURHOOD) // 2
@@ -72,18 +88,21 @@ def departures(
                 at, source = i * WIDTH + column, load(reference, j * WIDTH + column)
                 store(blend, at, add_product(load(blend, at), splat(share[i]), source))
 
-    traits, by_frame = np.zeros(len(_EDGES)), np.empty(frames)
+    traits, differences = np.zeros(len(_EDGES)), np.empty((frames, OUTPUTS), np.float32)
+    lags = np.empty(frames)
     for i in range(frames):
         scale = np.float32(1 / shares[i])
         for column in range(WIDTH):
             blend[i, column] *= scale
-        by_frame[i] = distance(query, i, blend, i)
-        traits[0] += visits[i] * by_frame[i]
+        for column in range(OUTPUTS):
+            differences[i, column] = blend[i, column] - query[i, column]
+        lags[i] = frames * (blend[i, PROGRESS] - query[i, PROGRESS])
+        traits[0] += visits[i] * distance(query, i, blend, i)
         for trait in range(1, len(traits)):
             traits[trait] += visits[i] * _apart(
                 query, i, blend, i, _EDGES[trait - 1], _EDGES[trait]
             )
-    return traits / visits.sum(), distances, by_frame
+    return traits / visits.sum(), distances, visits / visits.sum(), differences, lags
 
 
 @inlined

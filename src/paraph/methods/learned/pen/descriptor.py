@@ -44,6 +44,13 @@ class Descriptor(NamedTuple):
         return Activations(*_run(inputs, *self))
 
 
+class Descriptors(NamedTuple):
+    """For signatures played at one speed, and at their own pace."""
+
+    untimed: Descriptor
+    timed: Descriptor
+
+
 @kernel
 def _run(
     inputs: Singles, first: Singles, first_bias: Singles, second: Singles, second_bias: Singles

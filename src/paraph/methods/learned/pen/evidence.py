@@ -1,114 +1,121 @@
 """The evidence on a query: how it differs from the references, and how they do from each other."""
 
 import math
-from collections.abc import Iterable, Sequence
-from functools import lru_cache, reduce
-from itertools import product
+from collections.abc import Sequence
 
 import numpy as np
 
-from paraph._support.arrays import Floats, Mask
-from paraph._support.caching import per_signature
-from paraph.ink.channels import Channels, channels_of
-from paraph.ink.motion import motion, slowness
+from paraph._support.arrays import Floats
+from paraph.ink.filters import filtered, gaussian
+from paraph.ink.motion import Motion, motion, slowness
+from paraph.ink.taps import readings, without_dots, without_stray_taps
+from paraph.ink.triviality import intricacy
 from paraph.methods.learned.matcher import Evidence
+from paraph.methods.learned.own_metric import OwnMetric
 from paraph.methods.learned.pen.aligning import Aligner
-from paraph.methods.learned.pen.descriptor import Descriptor
+from paraph.methods.learned.pen.blending import Departures
+from paraph.methods.learned.pen.descriptor import OUTPUTS, Descriptors
 from paraph.methods.learned.pen.settings import Settings
+from paraph.methods.learned.pen.terms import TERMS, case_of, offered_channels, usable_channels
 from paraph.signature import Trajectory
 
-# What a query and the references may share. The calibration has an entry for each.
-CASES = [Channels._make(case) for case in product(*[(False, True)] * 3, (None, "same"))]
-# Each term of the evidence, with the channels that it needs. More always speaks for a forgery.
-TERMS = {
-    "movement": (),
-    "layout": (),
-    "pressure pattern": ("pressure",),
-    "pressure change": ("pressure",),
-    "pressure level": ("pressure", "device"),
-    "tilt": ("tilt",),
-    "nearest reference": (),
-    "size": ("device",),
-    "foreign layout": (),
-    "pauses": ("time",),
-    "slowness of the signer": ("time",),
-}
-_MOST_SATURATED, _LEAST_PRESSURE_RANGE = 2 / 3, 0.05
-
-
-@per_signature
-def usable_channels(signature: Trajectory) -> Channels:
-    """Pressure that mostly sits at its top, or hardly moves, tells contact, not force."""
-    channels = channels_of(signature)
-    if not channels.pressure or signature.pressure is None:
-        return channels
-    pressed = signature.pressure[signature.pen_down]
-    top = pressed.max()
-    saturated = np.count_nonzero(pressed == top) > _MOST_SATURATED * len(pressed)
-    flat = top - pressed.min() < _LEAST_PRESSURE_RANGE * top
-    return channels._replace(pressure=not (saturated or flat))
-
-
-def offered_channels(references: Iterable[Trajectory]) -> Channels:
-    return reduce(Channels.__and__, map(usable_channels, references))
-
-
-@lru_cache(maxsize=256)
-def case_of(channels: Channels) -> int:
-    return CASES.index(channels._replace(device="same" if channels.device else None))
-
-
-def terms_of(channels: Channels) -> Mask:
-    """Which of `TERMS` these channels allow."""
-    return np.array([all(getattr(channels, name) for name in needs) for needs in TERMS.values()])
+# The terms up to this one are distances, which the references also have from each other.
+_DISTANCES = list(TERMS).index("shape of slow writing") + 1
+_PHRASE = gaussian(8.0)
 
 
 class Reading:
     """The references under one descriptor: at their own pace if `timed`, or else at one speed.
 
-    `baseline` is their mean evidence, each against the rest, or 0 for a lone one. `distances` is
-    between each two of them, by movement and layout together, and infinite from one to itself.
+    `held_out` has the evidence on each against the rest, and `baseline` the mean of its distances,
+    or 0 for a lone one. `moved` is the descriptor's distance between each two, and `distances`
+    counts layout too. Both are infinite from one to itself.
     """
 
     def __init__(
         self,
-        descriptor: Descriptor,
+        descriptors: Descriptors,
         settings: Settings,
         signatures: Sequence[Trajectory],
         *,
         timed: bool,
     ) -> None:
         self.settings, self._timed, self._offered = settings, timed, offered_channels(signatures)
-        self.motions = motions = [motion(signature, timed=timed) for signature in signatures]
-        self.aligner = Aligner(descriptor, settings, motions)
+        self.motions = motions = [motion(s, timed=timed) for s in without_stray_taps(signatures)]
+        self.aligner, count = Aligner(descriptors[timed], settings, motions), len(motions)
+        bodies = [motion(without_dots(each), timed=timed) for each in signatures]
         self._sizes = [each.log_size for each in motions]
-        self._pauses = sum(each.log_pauses for each in motions) / len(motions)
-        mean_slowness = np.mean(list(map(slowness, motions)))
-        self._slowness = float(np.clip(mean_slowness, *settings.slowness_seen))
+        self._pauses = sum(each.log_pauses for each in bodies) / count
 
-        count = len(motions)
-        self.baseline, self.distances = np.zeros(len(TERMS)), np.full((count, count), np.inf)
-        for number in range(count if count > 1 else 0):
-            traits, (moved, misplaced), _ = self.aligner.held_out(number)
-            self.distances[number] = moved * misplaced**settings.layout_in_distance
-            others = self._sizes[:number] + self._sizes[number + 1 :]
-            logs = self._logs(traits, moved, self._sizes[number], others)
-            self.baseline[: len(logs)] += np.divide(logs, count)
+        # A slow hand repeats its shape better than its timing, so shape takes timing's place.
+        pace = sum(each.log_pace for each in motions) / count
+        self._shape_share = min(max(pace, 0), settings.most_pace) * timed
+        self._shapes = None
+        if self._shape_share:
+            self._shapes = Reading(descriptors, settings, signatures, timed=False)
 
-    def evidence(self, signature: Trajectory) -> Evidence:
+        own = [self.aligner.held_out(number) for number in range(count) if count > 1]
+        self._metric = OwnMetric([each.differences for each in own], OUTPUTS, settings.shrinkage)
+        stumbles = [np.abs(each.lags - filtered(each.lags, _PHRASE)).mean() for each in own]
+        marks = np.median([intricacy(each) for each in bodies])
+        self._signer = (
+            float(np.clip(np.mean(list(map(slowness, motions))), *settings.slowness_seen)),
+            min(max(pace, -settings.most_pace), settings.most_pace),
+            float(np.mean(np.log(np.add(stumbles, 0.1)))) if own else 0.0,
+        )
+        self._caution = settings.caution_for_marks * max(math.log(settings.intricacy[1] / marks), 0)
+
+        self.baseline, self.held_out = np.zeros(len(TERMS)), np.empty((len(own), len(TERMS)))
+        self.moved, self.distances = np.full((2, count, count), np.inf)
+        for n, found in enumerate(own):
+            self.moved[n], misplaced = found.distances
+            self.distances[n] = self.moved[n] * misplaced**settings.layout_in_distance
+            shape = self._shapes.held_out[n, 0] if self._shapes else 0
+            others = self._sizes[:n] + self._sizes[n + 1 :]
+            self.held_out[n] = self._values(found, motions[n], bodies[n], others, shape)
+            self.baseline[:_DISTANCES] += self.held_out[n, :_DISTANCES] / count
+
+    def measure(self, query: Trajectory) -> tuple[Motion, Departures]:
+        """With those of the dots at its ends that bring it nearest. The rest are stray taps."""
+        power = self.settings.layout_in_distance
+        motions = [motion(each, timed=self._timed) for each in readings(query)]
+        measured = [(each, self.aligner.measure(each)) for each in motions]
+        return min(measured, key=lambda pair: pair[1].traits[0] * pair[1].traits[1] ** power)
+
+    def evidence(self, query: Trajectory) -> Evidence:
+        return self.weigh(query, *self.measure(query))
+
+    def weigh(self, query: Trajectory, measured: Motion, found: Departures) -> Evidence:
         """The values of terms that lack their channels mean nothing."""
-        query, most = motion(signature, timed=self._timed), self.settings.most_for_pauses
-        traits, (moved, _), _ = self.aligner.measure(query)
-        logs = self._logs(traits, moved, query.log_size, self._sizes)
-        foreign = max(logs[1] - math.log(self.settings.foreign_layout), 0)
-        pauses = min(max(query.log_pauses - self._pauses, -most), most)
-        case = case_of(self._offered & usable_channels(signature))
-        return Evidence(np.array([*logs, foreign, pauses, self._slowness]), self.baseline, case)
+        body, shape = motion(without_dots(query), timed=self._timed), 0.0
+        if self._shapes:
+            shape = math.log(max(self._shapes.measure(query)[1].traits[0], self.settings.floors[0]))
+        values = self._values(found, measured, body, self._sizes, shape)
+        case = case_of(self._offered & usable_channels(query))
+        return Evidence(values, self.baseline, case, self._caution)
 
-    def _logs(
-        self, traits: Floats, nearness: Floats, size: float, sizes: list[float]
-    ) -> list[float]:
-        """The terms that are distances. Sizes are given as logarithms."""
-        resized = sum(abs(size - each) for each in sizes) / len(sizes)
-        found = map(max, [*traits.tolist(), min(nearness.tolist())], self.settings.floors)
-        return [*map(math.log, found), math.log(resized + self.settings.least_size_change)]
+    def _values(
+        self,
+        found: Departures,
+        measured: Motion,
+        body: Motion,
+        sizes: list[float],
+        shape: float,
+    ) -> Floats:
+        """In the order of `TERMS`. `sizes` and `shape` are logarithms."""
+        settings, nearest = self.settings, min(found.distances[0].tolist())
+        logs = list(map(math.log, map(max, [*found.traits.tolist(), nearest], settings.floors)))
+        resized = sum(abs(measured.log_size - each) for each in sizes) / len(sizes)
+        unusual = float(self._metric.lengths(found.differences) @ found.shares)
+        most = settings.most_for_pauses
+        return np.array(
+            [
+                *logs,
+                math.log(resized + settings.least_size_change),
+                math.log(max(unusual, settings.floors[0])),
+                self._shape_share * (shape - logs[0]),
+                max(logs[1] - math.log(settings.foreign_layout), 0),
+                min(max(body.log_pauses - self._pauses, -most), most),
+                *self._signer,
+            ]
+        )

@@ -2,13 +2,16 @@
 
 import numpy as np
 
-from paraph._support.arrays import Floats, Indices
+from paraph._support.arrays import Floats
 from paraph.ink.channels import Channels
 from paraph.ink.filters import filtered, gaussian
-from paraph.ink.motion import STRIDE, Motion, motion
+from paraph.ink.motion import STRIDE, Motion
 from paraph.ink.timing import RATE
 from paraph.methods.learned.matcher import Details
-from paraph.methods.learned.pen.evidence import TERMS, Reading, terms_of
+from paraph.methods.learned.pen.aligning import along
+from paraph.methods.learned.pen.blending import Departures
+from paraph.methods.learned.pen.evidence import Reading
+from paraph.methods.learned.pen.terms import TERMS, terms_of
 from paraph.signature import Trajectory
 from paraph.verification.explanation import Ink, Signal
 
@@ -16,7 +19,9 @@ _ASPECTS = {
     "layout": "shape",
     "foreign layout": "shape",
     "size": "shape",
+    "shape of slow writing": "shape",
     "movement": "rhythm",
+    "unusual movement": "rhythm",
     "nearest reference": "rhythm",
     "pressure pattern": "pressure",
     "pressure change": "pressure",
@@ -42,30 +47,31 @@ def details(signature: Trajectory, references: Reading, shared: Channels) -> Det
         references.settings,
     )
     if count == 1:
-        least = np.log([*settings.floors, settings.least_size_change])
+        least = np.log([*settings.floors, settings.least_size_change, settings.floors[0]])
         typical[: len(least)] = least
 
-    query, aligner = motion(signature, timed=shared.time), references.aligner
-    _, (distances, _), departures = aligner.measure(query)
-    paths, nearest = aligner.paths(query), int(distances.argmin())
+    (query, found), aligner = references.measure(signature), references.aligner
+    departures = _by_frame(found)
+    paths, nearest = aligner.paths(query), int(found.distances[0].argmin())
     own = np.full(len(departures), _USUAL_DEPARTURE)
     if count > 1:
-        own = np.mean([_along(paths[n], aligner.held_out(n)[2]) for n in range(count)], axis=0)
+        own = np.mean(
+            [along(paths[n], _by_frame(aligner.held_out(n))) for n in range(count)], axis=0
+        )
     departure = filtered(departures, _SMOOTHING) / filtered((own + own.mean()) / 2, _SMOOTHING)
 
     signals = {}
     for name, read in (("speed", _speed), ("pressure", _pressure)):
         if shared.time and (name == "speed" or shared.pressure):
-            theirs = [_along(p, read(m)) for p, m in zip(paths, references.motions, strict=True)]
+            theirs = [along(p, read(m)) for p, m in zip(paths, references.motions, strict=True)]
             seconds = np.arange(len(departure)) * STRIDE / RATE
             signals[name] = Signal(seconds, read(query), np.min(theirs, 0), np.max(theirs, 0))
     drawn = _ink(query, departure), _ink(references.motions[nearest], None)
     return Details(aspects, typical, nearest, *drawn, signals)
 
 
-def _along(path: Indices, values: Floats) -> Floats:
-    """A reference's values at each frame of the query."""
-    return np.asarray(np.bincount(path[:, 0], values[path[:, 1]]) / np.bincount(path[:, 0]))
+def _by_frame(found: Departures) -> Floats:
+    return np.asarray(np.linalg.norm(found.differences, axis=1), np.float64)
 
 
 def _speed(motion: Motion) -> Floats:

@@ -22,3 +22,11 @@ class Settings(NamedTuple):
     foreign_layout: float = 0.45
     # The power of layout in the distance between two references.
     layout_in_distance: float = 0.6
+    # How far a signer's own metric is pulled back to the plain one.
+    shrinkage: float = 0.5
+    # Past this logarithm of pace, shape has wholly taken the place of movement.
+    most_pace: float = 1.3
+    # Marks of less intricacy than the first are refused. Up to the second, they prove less.
+    intricacy: tuple[float, float] = (3.5, 7.0)
+    # What they lose for each factor of e below the second.
+    caution_for_marks: float = 8.5

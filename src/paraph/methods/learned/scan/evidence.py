@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraph._support.arrays import Floats, Indices, Mask, Points, Singles
-from paraph._support.dense import dense
 from paraph.methods.learned.matcher import Evidence
+from paraph.methods.learned.own_metric import OwnMetric
 from paraph.methods.learned.scan.matching import Pairing, Target, pair_up, warp_basis
 from paraph.methods.learned.scan.patches import OUTPUTS, Projection
 from paraph.methods.learned.scan.settings import Settings
@@ -68,7 +68,8 @@ class Comparison(NamedTuple):
 class Shapes:
     """`baseline` is the references' typical evidence, each against the rest, or 0 for a lone one.
 
-    `distances` is between each two of them, and infinite where they were not compared.
+    `held_out` has each one's evidence. `distances` is between each two of them, and infinite where
+    they were not compared.
     """
 
     def __init__(
@@ -91,17 +92,18 @@ class Shapes:
 
         count = len(signatures)
         self.baseline, self.distances = np.zeros(len(TERMS)), np.full((count, count), np.inf)
-        self._metric = np.eye(OUTPUTS, dtype=np.float32)
+        held_out = [self._compare(s, n) for n, s in enumerate(self.shapes) if count > 1]
+        differences = [each.strokes for each in held_out[:_MOST_COMPARED]]
+        self.metric = OwnMetric(differences, OUTPUTS, settings.shrinkage)
+        self.held_out = np.array(list(map(self.values, held_out)))
         # Enough of each reference's best match to tell later whether it is a copy.
         self._nearest: list[tuple[int, Pairing]] = []
         if count > 1:
-            held_out = [self._compare(shape, number) for number, shape in enumerate(self.shapes)]
             for row, comparison in zip(self.distances, held_out, strict=True):
                 row[list(comparison.distances)] = list(comparison.distances.values())
             self._nearest = [(each.nearest, each.pairings[each.nearest]) for each in held_out]
-            self._metric = _own_metric(held_out[:_MOST_COMPARED], settings.shrinkage)
             # One reference with half its ink lost must not loosen the test for all.
-            self.baseline[:-1] = np.median([self.values(each)[:-1] for each in held_out], axis=0)
+            self.baseline[:-1] = np.median(self.held_out[:, :-1], axis=0)
 
     def case(self, query: Signature) -> Case:
         if self._kinds != {query.kind}:
@@ -174,16 +176,11 @@ class Shapes:
         change = np.linalg.lstsq(basis, original.target.places[partner[sure]] - places, rcond=None)
         return overlies(query.skeleton.moved(*change[0]), original.skeleton)
 
-    def departures(self, differences: Singles) -> Singles:
-        """The size of each, where the ways in which the signer varies count for less."""
-        scaled = dense(differences, self._metric, np.zeros(OUTPUTS, np.float32), -np.inf)
-        return np.asarray(np.sqrt(np.vecdot(scaled, scaled)))
-
     def values(self, comparison: Comparison) -> Floats:
         """A value for each of `TERMS`. Without shading, that term means nothing."""
         missing = np.sort([each.missing.mean() for each in comparison.pairings.values()])
         traits = [
-            self.departures(comparison.strokes).mean(),
+            self.metric.lengths(comparison.strokes).mean(),
             missing[: (len(missing) + 1) // 2].mean(),
             1.0 if comparison.shading is None else np.abs(comparison.shading).mean(),
             min(comparison.distances.values()) / self.settings.foreign_distance,
@@ -196,12 +193,3 @@ class Shapes:
 
 def _blend(values: Sequence[NDArray[Number]], shares: Singles) -> NDArray[Number]:
     return np.asarray(np.einsum("rn,rn...->n...", shares / shares.sum(axis=0), values))
-
-
-def _own_metric(held_out: Sequence[Comparison], shrinkage: float) -> Singles:
-    """Whitens the references' differences from each other, part of the way."""
-    rows = np.concatenate([each.strokes for each in held_out])
-    scatter = dense(rows.T.copy(), rows, np.zeros(OUTPUTS, np.float32), -np.inf)
-    variances, axes = np.linalg.eigh(scatter + np.float32(1e-6) * np.eye(OUTPUTS, dtype=np.float32))
-    shrunk = (variances / variances.mean() + shrinkage) / (1 + shrinkage)
-    return np.ascontiguousarray(axes / np.sqrt(shrunk), np.float32)

@@ -23,7 +23,7 @@ def details(signature: Signature, shapes: Shapes) -> Details:
 
     own = _USUAL if lone else dict(zip(TERMS, np.exp(typical), strict=True))
     nearest = comparison.nearest
-    query = _ink(comparison.query, shapes.departures(comparison.strokes) / own["strokes"])
+    query = _ink(comparison.query, shapes.metric.lengths(comparison.strokes) / own["strokes"])
     missing = comparison.pairings[nearest].missing / own["missing ink"]
     return Details(aspects, typical, nearest, query, _ink(shapes.shapes[nearest], missing), {})
 

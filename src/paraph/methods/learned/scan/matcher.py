@@ -6,6 +6,8 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from paraph._support.arrays import Floats
+from paraph.ink.devices import Numbers, Suited
 from paraph.methods.learned.matcher import Details, Evidence
 from paraph.methods.learned.model import Model
 from paraph.methods.learned.model_file import ModelFile, prefixed
@@ -61,23 +63,44 @@ class ScanReferences:
     consistency = None
 
     def __init__(self, matcher: ScanMatcher, signatures: Sequence[Signature]) -> None:
-        self._strangeness, self._signatures = matcher.strangeness, signatures
-        self._shapes = shapes = Shapes(matcher.projection, matcher.settings, signatures)
-        self.cases = [shapes.offered] if shapes.are_scans else [shapes.offered, Case.CROSSED]
+        self._matcher, self._signatures = matcher, signatures
+        self._subsets: dict[Numbers, Shapes] = {}
+        self.groups = [tuple(range(len(signatures)))]
+        self._all = self._shapes(self.groups[0])
 
-    def channels(self, query: Signature) -> tuple[str, ...]:
-        return ("shape", "ink weight") if self._shapes.case(query) is Case.SHADED else ("shape",)
+    def suited(self, query: Signature) -> Suited:
+        return Suited(self.groups[0])
 
-    def evidence(self, query: Signature) -> Evidence | None:
-        comparison = self._shapes.compare(query)
+    def cases(self, among: Numbers) -> list[int]:
+        shapes = self._shapes(among)
+        return [shapes.offered] if shapes.are_scans else [shapes.offered, Case.CROSSED]
+
+    def remoteness(self, among: Numbers) -> Floats:
+        return self._shapes(among).held_out[:, 0]
+
+    def own_evidence(self, number: int, among: Numbers) -> Evidence:
+        return self._shapes(among).evidence(self._signatures[number])
+
+    def channels(self, query: Signature, among: Numbers) -> tuple[str, ...]:
+        is_shaded = self._shapes(among).case(query) is Case.SHADED
+        return ("shape", "ink weight") if is_shaded else ("shape",)
+
+    def evidence(self, query: Signature, among: Numbers) -> Evidence | None:
+        comparison, shapes = self._all.compare(query), self._shapes(among)
         nearest = comparison.nearest
-        if self._shapes.is_copy(comparison.query, nearest, comparison.pairings[nearest]):
+        if self._all.is_copy(comparison.query, nearest, comparison.pairings[nearest]):
             return None
-        return self._shapes.evidence(query, comparison)
+        return shapes.evidence(query, comparison if shapes is self._all else None)
 
-    def details(self, query: Signature) -> Details:
-        return details(query, self._shapes)
+    def details(self, query: Signature, among: Numbers) -> Details:
+        return details(query, self._shapes(among))
 
     def likeness(self) -> Likeness:
-        alike = self._shapes.distances < self._strangeness
-        return Likeness(self._signatures, self._shapes.repeats(), alike)
+        alike = self._all.distances < self._matcher.strangeness
+        return Likeness(self._signatures, self._all.repeats(), alike)
+
+    def _shapes(self, among: Numbers) -> Shapes:
+        if among not in self._subsets:
+            chosen = [self._signatures[number] for number in among]
+            self._subsets[among] = Shapes(self._matcher.projection, self._matcher.settings, chosen)
+        return self._subsets[among]

@@ -1,4 +1,4 @@
-"""Tells a copy of a signature from a second signing, which no hand repeats so exactly."""
+"""The coarse outline of a signature, which heavy noise hardly changes. Stores hold these."""
 
 import math
 from collections.abc import Iterable
@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from paraph._support.arrays import Floats, Mask, Points
-from paraph._support.caching import per_signature
 from paraph._support.compiling import kernel
 from paraph.ink.timing import as_recorded
 from paraph.signature import Trajectory
 
-_PARTS = 20
+_PARTS, _BY_LENGTH = 20, 1
 # How far two fingerprints may differ, as a share of their size, at each pace.
 _LIMITS = np.array([0.02, 0.015, 0.025])
 # Handwriting is smooth, so its fourth difference is mostly noise. For white noise, the median of
@@ -32,25 +31,26 @@ class Fingerprint(NamedTuple):
     noise: float
 
 
-class Originals:
-    """Signatures that others may be copies of."""
-
+class Fingerprints:
     def __init__(self, fingerprints: Iterable[Fingerprint]) -> None:
         self._means, self._noise = map(np.array, zip(*fingerprints, strict=True))
 
-    def copied_by(self, signature: Trajectory) -> Mask:
-        """Whether each is the same act of signing, however shifted, scaled, turned or noised."""
-        means, noise = fingerprint(signature)
-        unlike = 1 - np.abs(np.vecdot(means, self._means)) ** 2
+    def compare(self, query: Fingerprint) -> tuple[Mask, Points]:
+        """Whether it is each one, shifted, scaled, turned or noised; and its correlation with each.
+
+        The correlation's angle is the turn that lays the signature on the other.
+        """
+        means, noise = query
+        correlations = np.vecdot(means, self._means)
+        unlike = 1 - np.abs(correlations) ** 2
         unlike[:, -1] -= _NOISE_ALLOWANCE * np.abs(noise - self._noise)
-        return np.asarray((unlike < _LIMITS**2).any(axis=1))
+        return np.asarray((unlike < _LIMITS**2).any(axis=1)), correlations[:, _BY_LENGTH]
 
 
-@per_signature
 def fingerprint(signature: Trajectory) -> Fingerprint:
     points, clock, _ = as_recorded(signature)
     down = signature.pen_down[points]
-    places = (signature.x + 1j * signature.y)[points[down]]
+    places = signature.places[points[down]]
     places -= places.sum() / len(places)
     roughness = np.sort(np.abs(np.convolve(places, _FOURTH_DIFFERENCE, "valid")))
     variance = roughness[len(roughness) // 2] ** 2 / _NOISE_GAIN

@@ -1,0 +1,33 @@
+"""Tells the mean of two references, which is a copy of neither, from a second signing."""
+
+import numpy as np
+
+from paraph._support.arrays import Floats
+from paraph.ink.motion import Motion
+from paraph.methods.learned.pen.blending import PLACE, Departures
+from paraph.methods.learned.pen.descriptor import OUTPUTS
+from paraph.methods.learned.pen.evidence import Reading
+
+# Against the distance between two references: the longest way from one to the other through such a
+# mean, and how far it lies from their midpoint. A second signing lies about 0.9 from it.
+_DETOUR, _OFF_MIDWAY = 1.5, 0.37
+_LAYOUT_SHARE = 0.3
+
+
+def is_midway(references: Reading, query: Motion, found: Departures) -> bool:
+    detours = np.add.outer(found.distances[0], found.distances[0]) / (references.moved + 1e-9)
+    np.fill_diagonal(detours, np.inf)
+    if not detours.min() < _DETOUR:
+        return False
+    pair = np.unravel_index(detours.argmin(), detours.shape)
+    own, first, second = references.aligner.side_by_side(query, list(map(int, pair)))
+    # A stretch or a slant of the whole is taken out of the layout.
+    plane = np.column_stack([own[:, PLACE], np.ones(len(own))])
+
+    def size(apart: Floats) -> float:
+        layout = apart[:, PLACE] - plane @ np.linalg.lstsq(plane, apart[:, PLACE], rcond=None)[0]
+        moved = np.linalg.norm(apart[:, :OUTPUTS], axis=1).mean()
+        misplaced = np.median(np.linalg.norm(layout, axis=1))
+        return float(moved ** (1 - _LAYOUT_SHARE) * misplaced**_LAYOUT_SHARE)
+
+    return size(own - (first + second) / 2) < _OFF_MIDWAY * size(first - second)

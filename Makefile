@@ -26,6 +26,7 @@ bench: setup $(VENV)/dev.stamp
 accuracy: setup $(VENV)/dev.stamp
 	$(BIN)/python benchmarks/accuracy.py
 	$(BIN)/python benchmarks/ablation.py
+	$(BIN)/python benchmarks/daily_use.py
 	$(BIN)/python benchmarks/scan_accuracy.py
 	$(BIN)/python benchmarks/review_band.py
 	$(BIN)/python benchmarks/documents.py

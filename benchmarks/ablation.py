@@ -12,14 +12,17 @@ from held_out import TESTED, corpus, left_out, training_corpora
 
 from paraph.evaluation.rates import Ranking
 from paraph.methods.learned.calibration import bounded
-from paraph.methods.learned.pen.evidence import CASES, TERMS, Reading, terms_of
+from paraph.methods.learned.pen.evidence import Reading
+from paraph.methods.learned.pen.terms import CASES, TERMS, terms_of
 from paraph.training.calibration import regress_terms
 from paraph.training.descriptor import untrained
 from paraph.training.episodes import Trials, gather
 from paraph.training.subjects import subjects_of
 
 REMOVALS = {
-    "The blend of references": ["movement"],
+    "The blend of references": ["movement", "unusual movement", "shape of slow writing"],
+    "The signer's own metric": ["unusual movement"],
+    "Shape for slow writing": ["shape of slow writing"],
     "The nearest reference": ["nearest reference"],
     "Layout": ["layout", "foreign layout"],
     "Pressure pattern and change": ["pressure pattern", "pressure change"],
@@ -27,7 +30,7 @@ REMOVALS = {
     "Tilt": ["tilt"],
     "Size": ["size"],
     "Pauses": ["pauses"],
-    "The signer's slowness": ["slowness of the signer"],
+    "The signer's pace and steadiness": [name for name in TERMS if name.endswith("the signer")],
 }
 
 
@@ -39,7 +42,8 @@ def column(name: str) -> list[str]:
     )
 
     def trials(descriptor):
-        enrol = partial(Reading, descriptor, model.matcher.settings, timed=True)
+        descriptors = model.matcher.descriptors._replace(timed=descriptor)
+        enrol = partial(Reading, descriptors, model.matcher.settings, timed=True)
         found = (Trials.join(gather(subjects, enrol, seed=0)) for subjects in sides)
         return [each.where(each.references == 5) for each in found]
 

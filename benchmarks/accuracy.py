@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from held_out import TASK_1, TASK_2, TESTED, WriterDisjoint, corpus, left_out
-from nuisances import noised_copy, resampled_by_stroke, turned, without
+from held_out import TESTED, corpus, left_out
+from nuisances import resampled_by_stroke, turned, without
 
 import paraph
 from paraph.evaluation.rates import equal_error_rate
@@ -46,12 +46,10 @@ def rate_cells(result: paraph.Evaluation) -> list[str]:
 
 def error_rates() -> None:
     rate_headings()
-    runs = [(name, "", left_out(name)) for name in TESTED]
-    runs += [(name, ", writer-disjoint", WriterDisjoint()) for name in (TASK_2, TASK_1)]
-    for name, note, method in runs:
-        for protocol in ("first-1", "first-3", "first-5", "random-5")[2 if note else 0 :]:
-            result = paraph.evaluate(corpus(name), method=method, protocol=protocol)
-            row(name + note, protocol, *rate_cells(result))
+    for name in TESTED:
+        for protocol in ("first-1", "first-3", "first-5", "random-5"):
+            result = paraph.evaluate(corpus(name), method=left_out(name), protocol=protocol)
+            row(name, protocol, *rate_cells(result))
 
 
 def first_five(name, model, on_queries: Change, on_references: Change, **options) -> str:
@@ -108,32 +106,7 @@ def conditions(models: dict[str, paraph.PenModel]) -> None:
         row(label, *(first_five(*each, *changes, **options) for each in models.items()))
 
 
-def guards(models: dict[str, paraph.PenModel]) -> None:
-    headings("Corpus", "Strangers refused", "Noised copies accepted", "Genuine taken for copies")
-    for name, model in models.items():
-        random, writers = np.random.default_rng(0), corpus(name).writers
-        refused, accepted, mistaken = [], [], []
-        for number, writer in enumerate(writers):
-            for step in range(1, 6):
-                stranger = writers[number - step].genuine[0]
-                try:
-                    paraph.enroll([*writer.genuine[:4], stranger], method=model)
-                    refused.append(False)
-                except paraph.EnrolmentError as error:
-                    refused.append(error.source == stranger.source)
-            try:
-                template = paraph.enroll(writer.genuine[:5], method=model)
-            except paraph.EnrolmentError:
-                continue
-            shares = (0, 0.001, 0.003, 0.005, 0.01, 0.02)
-            copies = [noised_copy(each, s, random) for each in writer.genuine[:5] for s in shares]
-            accepted += [verdict.accepted for verdict in template.verdicts(copies)]
-            mistaken += [v.code == "copy" for v in template.verdicts(writer.genuine[5:])]
-        row(name, *(f"{sum(each)} of {len(each)}" for each in (refused, accepted, mistaken)))
-
-
 if __name__ == "__main__":
     held_out = {name: left_out(name) for name in TESTED}
     error_rates()
     conditions(held_out)
-    guards(held_out)

@@ -13,7 +13,6 @@ import paraph
 TASK_1, TASK_2 = "svc2004-task1", "svc2004-task2"
 SIGCOMP, JAPANESE = "sigcomp2009-online", "sigwicomp2013-japanese"
 TESTED = (TASK_2, TASK_1, SIGCOMP, JAPANESE)
-_FOLDS = 3
 
 
 def training_corpora(without: str) -> list[paraph.Corpus]:
@@ -24,31 +23,11 @@ def left_out(name: str) -> paraph.PenModel:
     return _trained(f"without-{name}", training_corpora(name))
 
 
-class WriterDisjoint:
-    """For Tasks 1 and 2: each third of their writers is judged by a model of all other writers."""
-
-    name, calibrated = "default", True
-
-    def __init__(self) -> None:
-        self._models = {}
-        for fold in range(_FOLDS):
-            tested = [w for task in (TASK_1, TASK_2) for w in corpus(task).writers[fold::_FOLDS]]
-            rest = [
-                paraph.Corpus(each.name, [w for w in each.writers if w not in tested])
-                for each in training_corpora("")
-            ]
-            model = _trained(f"fold-{fold}", rest)
-            self._models |= {signature: model for w in tested for signature in w.genuine}
-
-    def enroll(self, references, **more):
-        return self._models[references[0]].enroll(references, **more)
-
-
 def kept(name: str, *folders: str) -> Path:
     """Where to keep a file that depends on the source in these folders."""
     source, digest = Path(paraph.__file__).parent, hashlib.sha256()
     for folder in folders:
-        for file in sorted((source / folder).glob("*.py")):
+        for file in sorted((source / folder).rglob("*.py")):
             digest.update(file.read_bytes())
     path = Path("build/held-out") / digest.hexdigest()[:12] / name
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -9,7 +9,7 @@ from paraph.simulation.devices import sampled_at
 
 
 def turned(signature: Trajectory, degrees: float) -> Trajectory:
-    places = (signature.x + 1j * signature.y) * np.exp(1j * np.radians(degrees))
+    places = signature.places * np.exp(1j * np.radians(degrees))
     return replace(signature, x=places.real, y=places.imag)
 
 
@@ -27,11 +27,3 @@ def resampled_by_stroke(signature: Trajectory, rate: float) -> Trajectory:
 
 def without(signature: Trajectory, *names: str) -> Trajectory:
     return replace(signature, **dict.fromkeys(names))
-
-
-def noised_copy(signature: Trajectory, share: float, random: np.random.Generator) -> Trajectory:
-    """Shifted and scaled, with noise of this share of its width on each point."""
-    x, y = np.array([signature.x, signature.y]) + random.normal(
-        0, share * np.ptp(signature.x), (2, len(signature))
-    )
-    return replace(signature, x=1.1 * x + 300, y=1.1 * y - 200)

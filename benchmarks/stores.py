@@ -21,13 +21,14 @@ from timing import heading, load, race
 import paraph
 from paraph.formats.paraph_json import to_document
 from paraph.store.packing import pack
+from paraph.store.vault import Kept
 
 _SECONDS, _CONNECTIONS, _SIGNERS = 10, 8, 10_000
 
 
 def fill(store: paraph.Store, sets: list[list[paraph.Trajectory]], total: int) -> None:
     """Signer n gets the references of `sets`, in turn. One transaction spares the waits."""
-    packed = [list(map(pack, references)) for references in sets]
+    packed = [[Kept(pack(each), 0, "enrolled") for each in references] for references in sets]
     with store.database.writing(alone=True) as connection:
         for number in range(total):
             row = store.vault.create(connection, f"s{number}")
@@ -50,9 +51,11 @@ def by_size(folder: Path) -> None:
 
             def uncached(store=store, revision=revision) -> None:
                 store.templates.forget(revision)
-                store.verify("ann", copy.copy(query))
+                store.verify("ann", copy.copy(query), guarded=False)
 
-            jobs[f"{total:,} signers"] = lambda store=store: store.verify("ann", copy.copy(query))
+            jobs[f"{total:,} signers"] = lambda store=store: store.verify(
+                "ann", copy.copy(query), guarded=False
+            )
             jobs[f"{total:,} signers, template not cached"] = uncached
         times = race(jobs, rounds=10)
     for (label, seconds), few in zip(times.items(), [*times.values()][:2] * 2, strict=True):

@@ -10,13 +10,12 @@ from functools import partial
 
 import numpy as np
 from accuracy import headings, row
-from held_out import corpus
-from held_out_scans import CEDAR, HeldOut
+from held_out_scans import CEDAR, HeldOut, corpus
 from paperwork import FORMS, PAGES, clean
 from PIL import Image
 
 import paraph
-from paraph._support.processes import spread
+from paraph._support.threads import thread_map
 from paraph.evaluation.archive import open_archive
 from paraph.evaluation.coco import label_files, labelled_pages
 from paraph.evaluation.finding import measure
@@ -69,7 +68,9 @@ def outcomes(model, writers, forms, number) -> Counter:
 
 
 def form_table(name, model, writers, forms=FORMS) -> None:
-    counts = sum(spread(partial(outcomes, model, writers, forms), range(len(writers))), Counter())
+    counts = sum(
+        thread_map(partial(outcomes, model, writers, forms), range(len(writers))), Counter()
+    )
 
     def percent(label, trial, outcome):
         total = sum(n for key, n in counts.items() if key[:2] == (label, trial))
@@ -87,7 +88,7 @@ def forms() -> None:
     cedar = corpus(CEDAR).writers[_DEVELOPED_ON:]
     model = HeldOut(whole_corpus=True).model_for(cedar[0].genuine[0])
     form_table("CEDAR", model, cedar)
-    form_table("SSBI", model, [writer for writer in corpus("ssbi").writers if writer.forged])
+    form_table("SSBI", model, corpus("ssbi").writers)
 
 
 def letters() -> None:

@@ -3,10 +3,12 @@
 All share one projection, fitted on drawn pen corpora alone, so that the evidence is gathered once.
 """
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
-from held_out import JAPANESE, SIGCOMP, TASK_1, TASK_2, corpus, kept
+from held_out import JAPANESE, SIGCOMP, TASK_1, TASK_2, kept
+from timing import load
 
 import paraph
 from paraph.training import scan_model
@@ -14,6 +16,15 @@ from paraph.training import scan_model
 CEDAR, OFFLINE = "cedar-writers-1-30", "sigcomp2009-offline"
 DPI = {CEDAR: 300, OFFLINE: 600}
 _FOLDS = 3
+
+
+@cache
+def corpus(name: str) -> paraph.Corpus:
+    """Of SigComp2009 off-line only the forged writers, as the networks learned from the rest."""
+    whole = load(name)
+    if name in (OFFLINE, "ssbi"):
+        return replace(whole, writers=[writer for writer in whole.writers if writer.forged])
+    return whole
 
 
 class HeldOut:

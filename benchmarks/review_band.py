@@ -6,8 +6,8 @@ the other corpora use least of the budgets of 2% rejected outright and 20% of fo
 
 import numpy as np
 from accuracy import headings, row
-from held_out import JAPANESE, SIGCOMP, TASK_1, TASK_2, corpus, left_out
-from held_out_scans import CEDAR, OFFLINE, HeldOut
+from held_out import JAPANESE, SIGCOMP, TASK_1, TASK_2, left_out
+from held_out_scans import CEDAR, OFFLINE, HeldOut, corpus
 
 import paraph
 

@@ -5,12 +5,13 @@ Name parts as arguments to run only those.
 
 import sys
 from dataclasses import replace
+from functools import partial
 from pathlib import PurePosixPath
 
 import numpy as np
 from accuracy import headings, rate_cells, rate_headings, row
-from held_out import SIGCOMP, corpus
-from held_out_scans import CEDAR, DPI, OFFLINE, HeldOut
+from held_out import SIGCOMP
+from held_out_scans import CEDAR, DPI, OFFLINE, HeldOut, corpus
 
 import paraph
 from paraph._support.caching import per_signature
@@ -19,6 +20,10 @@ from paraph.evaluation.rates import equal_error_rate
 from paraph.methods.kernel_fusion.ellipses import ellipse_tree, tree_distances
 from paraph.scans.darkness import darkness
 from paraph.simulation import scanners
+from paraph.training.pages.split import is_kept_writer
+
+# Lifting is slow, so nuisances are tried on every so many queries.
+_EVERY = 4
 
 tree_of = per_signature(lambda scan: ellipse_tree(darkness(scan.pixels).clip(0)))
 
@@ -48,8 +53,12 @@ def error_rates() -> None:
         method = HeldOut(whole_corpus=whole)
         for name, protocol in runs:
             if not whole or protocol not in ("first-1", "first-3"):
-                result = paraph.evaluate(corpus(name), method=method, protocol=protocol)
+                result = paraph.evaluate(corpus(name), method=method, protocol=protocol, workers=1)
                 row(name + ", left out" * whole, protocol, *rate_cells(result))
+    for name in ("ssbi", "bhsig260-bengali-21"):
+        writers = [w for w in corpus(name).writers if is_kept_writer(corpus(name).name, w)]
+        result = paraph.evaluate(paraph.Corpus(name, writers), workers=1)
+        row(f"{name}, left out", "first-5", *rate_cells(result))
 
 
 def trees() -> None:
@@ -60,7 +69,7 @@ def trees() -> None:
         row(f"{name}, {protocol}", *(f"{eer:.1f}" for eer in eers))
 
 
-def first_five(writers, enrol, change=lambda scan, random: scan) -> str:
+def first_five(writers, enrol, change=lambda scan, random: scan, every=1) -> str:
     """Global EER, FAR and FRR, over the writers who have forgeries and can be enrolled."""
 
     def scores(number):
@@ -69,7 +78,7 @@ def first_five(writers, enrol, change=lambda scan, random: scan) -> str:
             template = enrol(writer)
         except paraph.EnrolmentError:
             return [], []
-        kinds = (writer.genuine[5:], writer.forged)
+        kinds = (writer.genuine[5::every], writer.forged[::every])
         return [template.scores(change(s, random) for s in k) - template.threshold for k in kinds]
 
     forged = [number for number, writer in enumerate(writers) if writer.forged]
@@ -89,16 +98,12 @@ def conditions() -> None:
         forged = [scanners.on_ground(scan, (225,) * 3) for scan in writer.forged]
         return replace(writer, genuine=genuine, forged=forged)
 
-    headings("EER / FAR / FRR under first-5", *DPI)
-    row("As scanned", *(first_five(corpus(name).writers, enrol) for name in DPI))
-    on_swapped = (
-        first_five([swapped(w) for w in corpus(n).writers if w.forged], enrol) for n in DPI
-    )
-    row("Genuine on white, forgeries on grey", *on_swapped)
-    for label in scanners.nuisances(300):
-        changes = {name: scanners.nuisances(dpi)[label] for name, dpi in DPI.items()}
-        cells = (first_five(corpus(name).writers, enrol, each) for name, each in changes.items())
-        row(f"Queries: {label}", *cells)
+    writers, run = corpus(CEDAR).writers, partial(first_five, enrol=enrol, every=_EVERY)
+    headings("Under first-5", "EER / FAR / FRR")
+    row("As scanned", run(writers))
+    row("Genuine on white, forgeries on grey", run(list(map(swapped, writers))))
+    for label, change in scanners.nuisances(DPI[CEDAR]).items():
+        row(f"Queries: {label}", run(writers, change=change))
 
 
 def both_kinds() -> None:

@@ -118,6 +118,11 @@ def test_a_faint_find_counts_only_if_it_matches(template, signer, monkeypatch):
     assert [each.code for each in template.verdicts([own, other])] == ["match", "unsigned"]
 
 
+def test_a_first_name_and_a_surname_are_one_signature(real_corpus):
+    (writer,) = (each for each in real_corpus("cedar-writers-1-30").writers if each.name == "29")
+    assert {len(paraph.find(each)) for each in writer.genuine} == {1}
+
+
 def test_a_page_with_one_signature_is_a_reference(scans, references):
     assert (
         paraph.enroll([paraph.synthetic_page([each]) for each in references])

@@ -10,7 +10,7 @@ from paraph._support.caching import per_signature
 from paraph.errors import FileError
 from paraph.limits import MAX_SIGNATURES
 from paraph.scans.cutting import CutOut, box_of_all_ink, cut_out
-from paraph.scans.detection import areas, detect, overlaps, shared_areas
+from paraph.scans.detection import Detection, areas, detect, overlaps, shared_areas
 from paraph.signature.scan import Box, Handwriting, Page, Scan
 
 CONFIDENT = 0.45
@@ -19,6 +19,8 @@ CONFIDENT = 0.45
 _BEST_ON_PAGE, _FAINT = 0.2, 0.1
 # Of the picture's longer side; of the boxes' union; of the smaller box; and of all the ink.
 _CLOSE_UP, _PART, _SHARED, _LONE_SHARE = 0.3, 0.4, 0.7, 0.6
+# Of the picture's longer side; of two boxes' joint width; and of the larger one's area.
+_FILLING, _WORD_GAP, _FLOURISH = 0.8, 0.13, 0.1
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ def _joined(scan: Scan) -> Scan | None:
 
 
 def _on_page(page: Page, source: str | None, least_confidence: float) -> list[Found]:
-    detections, cuts = detect(page.image), list[tuple[CutOut, float]]()
+    detections, cuts = _rejoined(detect(page.image), page.image.size), list[tuple[CutOut, float]]()
     rivals = sum(each.confidence >= CONFIDENT for each in detections[1:])
     for rank, (box, confidence) in enumerate(detections):
         spans = (box[2:] - box[:2]).max() / max(page.image.size)
@@ -98,6 +100,21 @@ def _on_page(page: Page, source: str | None, least_confidence: float) -> list[Fo
         Found(page.number, page.to_file(c.box), confidence, c.signature) for c, confidence in cuts
     ]
     return sorted(found, key=lambda each: each.box[1::-1])
+
+
+def _rejoined(detections: list[Detection], size: tuple[int, int]) -> list[Detection]:
+    """In a cut-out, two finds may be a first name and a surname, or a name and its flourish."""
+    if sum(each.confidence >= CONFIDENT for each in detections) != 2:
+        return detections
+    boxes = np.array([each.box for each in detections[:2]])
+    whole = np.r_[boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)]
+    sides, whole_sides = boxes[:, 2:] - boxes[:, :2], whole[2:] - whole[:2]
+    across, down = whole_sides - sides.sum(axis=0)
+    are_words = across < _WORD_GAP * whole_sides[0] and -down > sides[:, 1].min() / 2
+    is_flourish = areas(boxes).min() < _FLOURISH * areas(boxes).max()
+    if whole_sides.max() > _FILLING * max(size) and (are_words or is_flourish):
+        return [Detection(whole, detections[0].confidence)]
+    return detections
 
 
 def _is_part(box: Floats, other: Floats) -> bool:

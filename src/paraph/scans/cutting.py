@@ -25,6 +25,8 @@ _FAINTEST_SHARE = 0.15
 _LEAST_SPAN = 0.3
 # So is what makes under this share of the ink, if no more of it has this chance of being by hand.
 _SCRAP, _SURE = 0.15, 0.97
+# The lifter is never sure of a signature of fewer pixels than this.
+_TINY = 120
 _SEARCHED_SIDE, _MOST_WIDENINGS = 640, 2
 _OUTWARD = np.array([-1, -1, 1, 1])
 
@@ -94,7 +96,7 @@ def _cut_once(page: Page, box: Floats, source: str | None, alone: bool) -> CutOu
     if _length(bounds) < _LEAST_SPAN * size * zoom:
         return None
     share = float(ink[ink > floor].sum() / unfiltered[unfiltered > floor].sum(initial=1e-6))
-    if share < _SCRAP and np.mean(layers.chance[ink > floor] > _SURE) < _SCRAP:
+    if size > _TINY and share < _SCRAP and np.mean(layers.chance[ink > floor] > _SURE) < _SCRAP:
         return None
     margin = math.ceil(_MARGIN * _length(bounds))
     kept = np.pad(ink, margin)[top : bottom + 2 * margin, left : right + 2 * margin]

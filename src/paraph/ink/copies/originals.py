@@ -20,6 +20,8 @@ _LIMITS = {4: 0.065, 2: 0.105}
 _AMPLE = 64
 # So many of the easiest to follow are fitted, unless they cost more than any copy does.
 _SUSPECTS, _DEAREST = 2, 0.13
+# Among many, a second signing may be easier to follow than the original.
+_A_FURTHER_SUSPECT = 25
 # Outlines that correlate less say nothing of how the signature was turned.
 _TURNED, _UPRIGHT = 0.85, math.cos(0.1)
 # A bent copy comes this near in some window. Bends are taken as polynomials of this degree.
@@ -66,7 +68,10 @@ class Originals:
                 costs[n], matches[n] = _followed(query, original, turns[n])
         likely = [n for n in sorted(costs, key=costs.__getitem__) if costs[n] < _DEAREST]
         # A thinned copy is harder to follow than a second signing, but has the same outline.
-        suspects = {*likely[:_SUSPECTS], *sorted(costs, key=lambda n: -abs(turns[n]))[:1]}
+        suspects = {
+            *likely[: _SUSPECTS + len(costs) // _A_FURTHER_SUSPECT],
+            *sorted(costs, key=lambda n: -abs(turns[n]))[:1],
+        }
         shares = {n: unexplained(query, windows, self._recordings[n], matches[n]) for n in suspects}
         if not shares:
             return copied

@@ -105,7 +105,7 @@ def test_compare_on_real_files(run, corpus_path, tmp_path):
         names = {name.rpartition("/")[2]: name for name in archive.namelist()}
         *known, own, other = (
             archive.extract(names[f"U{name}.TXT"], tmp_path)
-            for name in ("1S1", "1S2", "1S3", "1S4", "1S5", "1S6", "2S1")
+            for name in ("2S1", "2S2", "2S3", "2S4", "2S5", "2S6", "1S1")
         )
     assert [run("compare", query, *known).returncode for query in (own, other)] == [0, 1]
 

@@ -9,6 +9,7 @@ from scipy.spatial import KDTree
 import paraph
 from paraph.ink.rendering import on_paper
 from paraph.scans import tracing_of
+from paraph.scans.darkness import darkness
 
 SIZE = (900, 560)
 
@@ -94,6 +95,16 @@ def test_coloured_strokes_stay_whole_where_they_cross_a_black_line(signer):
     drawn = on_paper(signer.genuine(5), 430, 3.5)
     pieces = [ndimage.label(s.pixels < 170, np.ones((3, 3)))[1] for s in (found.signature, drawn)]
     assert pieces[0] <= pieces[1]
+
+
+def test_underlines_and_flourishes_on_clean_paper_are_ink(real_corpus):
+    def kept(scan):
+        whole, lifted = darkness(scan.pixels), 1 - paraph.find(scan)[0].signature.pixels / 255
+        return lifted[lifted > 0.15].sum() / whole[whole > 0.15].sum()
+
+    writers = real_corpus("cedar-writers-1-30").writers
+    shares = [kept(each) for number in (5, 7, 19, 26) for each in writers[number].genuine[::2]]
+    assert np.percentile(shares, 10) > 0.97
 
 
 def distances(places, others):

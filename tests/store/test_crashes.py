@@ -22,7 +22,7 @@ except paraph.ConflictError:
 for n in itertools.count():
     store.enroll(f"{me}-{n}", references)
     print(f"enrolled {me}-{n}", flush=True)
-    store.verify("shared", query)
+    store.verify("shared", query, guarded=False)
     print("verified shared", flush=True)
     if n < 3:
         store.enroll("shared", [signer.genuine(10 * me + n + 10)], add=True)

@@ -4,7 +4,7 @@ from sklearn.linear_model import LogisticRegression
 
 import paraph
 from paraph.methods.learned.pen.descriptor import INPUTS
-from paraph.methods.learned.pen.evidence import CASES, TERMS, terms_of
+from paraph.methods.learned.pen.terms import CASES, TERMS, terms_of
 from paraph.training.calibration import regress_terms
 from paraph.training.descriptor import FORGED, GENUINE, loss_and_gradient, untrained
 from paraph.training.episodes import Trials

@@ -11,7 +11,7 @@ from paraph._support.arrays import Mask, Pixels, Singles
 from paraph.scans import networks
 from paraph.scans.colours import filtered
 from paraph.scans.darkness import darkness, is_light_on_dark
-from paraph.scans.lines import doubtful_lines
+from paraph.scans.lines import PLAIN, doubtful_lines
 
 # The network sees a signature at about this length in pixels.
 WORKING_SIZE = 352
@@ -84,7 +84,10 @@ def _separated(picture: Image.Image, size: float) -> Layers:
     colours = np.asarray(picture.resize((width, height), Image.Resampling.BILINEAR).convert("RGB"))
     planes = features(colours, _resized(dark, width, height))
     logit, share = networks.run("lifter", planes, MULTIPLE, 0)[:, :height, :width]
-    chance, share = expit(logit) * ~doubtful_lines(logit, planes[0] > _INKED), expit(share)
+    if (lines := doubtful_lines(logit, planes[0] > _INKED)) is None:
+        chance = share = (logit > PLAIN).astype(np.float32)
+    else:
+        chance, share = expit(logit) * ~lines, expit(share)
     kept = ((chance - _LIKELY_PRINT) / (_LIKELY_HAND - _LIKELY_PRINT)).clip(0, 1)
     by_hand = dark * _resized(kept * (share / _WHOLE_SHARE).clip(0, 1), *picture.size)
     return Layers(dark, by_hand, _resized(chance, *picture.size), dark)

@@ -24,7 +24,9 @@ _PLAINLY_PRINT = 0.08
 _NEAR = 0.1
 # The pen's colour is read this far from print, if so much of its ink lies there.
 _APART, _ENOUGH_APART = 0.12, 0.05
+# Print under this level in every colour hides a stroke, for up to this share of its length.
 _OPAQUE, _WIDEST_GAP = 50, 0.012
+# In the network's first input.
 _INKED = 0.45
 
 

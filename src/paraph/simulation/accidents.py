@@ -35,7 +35,7 @@ def with_a_tap(signature: Trajectory, random: np.random.Generator, *, before: bo
     tap["pen_down"][0] = False
     waits = np.exp(random.uniform(np.log(0.1), np.log(3))) + np.arange(count + 1) / _RATE
     tap["t"] = signature.t[0] - waits if before else signature.t[-1] + waits
-    joined = {
+    joined: dict[str, Any] = {
         k: np.append(tap[k][::-1], v) if before else np.append(v, tap[k]) for k, v in held.items()
     }
     return replace(signature, **joined)
@@ -61,4 +61,5 @@ def simple_mark(name: str, person: int, number: int) -> Trajectory:
         rows.append(np.column_stack([path.real, path.imag, t - t[0] + start, t > t[0]]))
         start = rows[-1][-1, 2] + 0.15
     x, y, t, down = np.vstack(rows).T
-    return Trajectory(*chance.normal([x, y], 0.3), t, pen_down=down)
+    x, y = chance.normal([x, y], 0.3)
+    return Trajectory(x, y, t, pen_down=down)

@@ -106,7 +106,7 @@ def averaged(first: Trajectory, second: Trajectory) -> Trajectory:
     """Halfway between the two at each matching moment, on the clock of the first."""
     mine, theirs = _matched(first, second).T
     moments = filtered(np.bincount(mine, theirs) / np.bincount(mine), gaussian(3))
-    means = {
+    means: dict[str, Any] = {
         name: (a + np.interp(moments, np.arange(len(b)), b)) / 2
         for name, a, b in _shared(first, second)
         if name not in ("t", "pen_down", "azimuth")

@@ -17,6 +17,7 @@ from paraph.signature import Trajectory
 
 # A copy leaves less than these shares unexplained in a quarter of its windows, or in half of them.
 _LIMITS = {4: 0.065, 2: 0.105}
+# An original of fewer knots than this is short.
 _AMPLE = 64
 # So many of the easiest to follow are fitted, unless they cost more than any copy does.
 _SUSPECTS, _DEAREST = 2, 0.13

@@ -12,7 +12,7 @@ from paraph.signature import Scan, Signature
 from paraph.verification import Explanation, Policy, Template, Verdict
 from paraph.verification.guards import COPY
 from paraph.verification.reference_checks import Checkable, Likeness
-from paraph.verification.template import Assessment, Judgement
+from paraph.verification.template import Judgement
 
 
 class MixedTemplate(Template, Checkable):
@@ -75,7 +75,8 @@ class MixedTemplate(Template, Checkable):
         if part is self._scan and verdict.judged:
             shape = scans.fingerprints.packed(judged)
             if any(scans.fingerprints.is_copy(shape, each) for each in self._drawn):
-                return Judgement(part._decide(Assessment(COPY)), judged)
+                copied = replace(verdict, **COPY._asdict(), score=part.lowest_score)
+                return Judgement(copied, judged)
         return judgement
 
     def _explain(self, signature: Any, verdict: Verdict) -> Explanation:

@@ -123,6 +123,11 @@ def test_a_first_name_and_a_surname_are_one_signature(real_corpus):
     assert {len(paraph.find(each)) for each in writer.genuine} == {1}
 
 
+def test_a_word_that_stands_far_apart_in_a_cut_out_is_kept(real_corpus):
+    (writer,) = (each for each in real_corpus("bhsig260-bengali-21").writers if each.name == "7")
+    assert paraph.enroll(writer.genuine[:5]).doubtful == []
+
+
 def test_a_page_with_one_signature_is_a_reference(scans, references):
     assert (
         paraph.enroll([paraph.synthetic_page([each]) for each in references])

@@ -21,6 +21,8 @@ _BEST_ON_PAGE, _FAINT = 0.2, 0.1
 _CLOSE_UP, _PART, _SHARED, _LONE_SHARE = 0.3, 0.4, 0.7, 0.6
 # Of the picture's longer side; of two boxes' joint width; and of the larger one's area.
 _FILLING, _WORD_GAP, _FLOURISH = 0.8, 0.13, 0.1
+# Of the ink around a find; of the picture's longer side; and of the find's own sides.
+_ALL_INK, _LEAST_WORD, _WIDER, _TALLER = 0.7, 0.2, 1.3, 2.5
 
 
 @dataclass(frozen=True)
@@ -96,6 +98,8 @@ def _on_page(page: Page, source: str | None, least_confidence: float) -> list[Fo
                 cuts.append((cut, confidence))
     if least_confidence <= CONFIDENT > max((confidence for _, confidence in cuts), default=0):
         cuts = _lone_writing(page, source) or cuts
+    elif len(cuts) == 1:
+        cuts = [(_with_its_row(page, source, cuts[0][0]), cuts[0][1])]
     found = [
         Found(page.number, page.to_file(c.box), confidence, c.signature) for c, confidence in cuts
     ]
@@ -115,6 +119,22 @@ def _rejoined(detections: list[Detection], size: tuple[int, int]) -> list[Detect
     if whole_sides.max() > _FILLING * max(size) and (are_words or is_flourish):
         return [Detection(whole, detections[0].confidence)]
     return detections
+
+
+def _with_its_row(page: Page, source: str | None, cut: CutOut) -> CutOut:
+    """The finder may box only one word of a name. In a cut-out, the rest of its row belongs too."""
+    left, top, right, bottom = cut.box
+    is_clean = cut.share > _ALL_INK and right - left > _LEAST_WORD * max(page.image.size)
+    if is_clean and (ink := box_of_all_ink(page)) is not None:
+        wider, taller = (ink[2:] - ink[:2]) / [right - left, bottom - top]
+        row = np.array([ink[0], top, ink[2], bottom])
+        if (
+            wider > _WIDER
+            and taller < _TALLER
+            and (whole := cut_out(page, row, source, alone=True))
+        ):
+            return whole if whole.share > _ALL_INK else cut
+    return cut
 
 
 def _is_part(box: Floats, other: Floats) -> bool:

@@ -95,7 +95,7 @@ def spliced(first: Trajectory, second: Trajectory) -> Trajectory:
     """The first half of one, and then the matching rest of the other."""
     path = _matched(first, second)
     mine, theirs = path[len(path) // 2]
-    joined = {}
+    joined: dict[str, Any] = {}
     for name, a, b in _shared(first, second):
         shift = a[mine] - b[theirs] if name in ("x", "y", "t") else 0
         joined[name] = np.append(a[:mine], b[theirs:] + shift)

@@ -1,9 +1,10 @@
 """Takes from a picture all that is not handwriting: print, lines, stamps, patterns and the desk."""
 
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageChops, ImageOps
 from scipy import ndimage
 from scipy.special import expit
 
@@ -68,7 +69,8 @@ def lift(picture: Image.Image, size: float) -> Layers:
         pen = apart if apart.sum() > _ENOUGH_APART * pen.sum() else pen
         if (grey := filtered(np.asarray(picture), pen, printed)) is not None:
             seen = _separated(Image.fromarray(grey), size)._replace(unfiltered=layers.dark)
-            return _bridged(seen, np.asarray(picture).max(axis=2) < _OPAQUE, size)
+            brightest = reduce(ImageChops.lighter, picture.split())
+            return _bridged(seen, np.asarray(brightest) < _OPAQUE, size)
     return layers
 
 

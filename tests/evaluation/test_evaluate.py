@@ -146,7 +146,7 @@ def test_a_corpus_without_forgeries_has_only_random_ones():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"protocol": "last-5"}, "first-N or random-N"),
+        ({"protocol": "last-5"}, "first-N, random-N"),
         ({"protocol": "first-0"}, "from 1 to"),
         ({"protocol": "first-11"}, "no writer can be enrolled"),
         ({"seed": -1}, "seed"),

@@ -98,8 +98,13 @@ def _on_page(page: Page, source: str | None, least_confidence: float) -> list[Fo
                 cuts.append((cut, confidence))
     if least_confidence <= CONFIDENT > max((confidence for _, confidence in cuts), default=0):
         cuts = _lone_writing(page, source) or cuts
-    elif len(cuts) == 1:
-        cuts = [(_with_its_row(page, source, cuts[0][0]), cuts[0][1])]
+    elif sum(confidence >= CONFIDENT for _, confidence in cuts) == 1:
+        (best, confidence), *faint = cuts
+        best = _with_its_row(page, source, best)
+        cuts = [
+            (best, confidence),
+            *(each for each in faint if not _is_part(each[0].box, best.box)),
+        ]
     found = [
         Found(page.number, page.to_file(c.box), confidence, c.signature) for c, confidence in cuts
     ]

@@ -23,7 +23,7 @@ def test_the_parts_add_up_to_the_score(signer, references, form, count):
 
 
 def test_the_parts_equal_a_sum_of_small_steps():
-    scorer = Scorer(np.array([-3.0, -1.0, -2.0, -0.5]), 6.0, 3.5)
+    scorer = Scorer(np.array([-3.0, -1.0, -2.0, -0.5]), 6.0, 3.5, 0.0)
     typical, evidence = np.array([-1.0, 0.2, 0.0, 0.0]), np.array([1.5, -0.4, 0.7, 2.0])
     start, parts = scorer.contributions(evidence, typical, ["a", "b", "a", None])
     typical[-1] = evidence[-1]

@@ -60,7 +60,8 @@ def test_each_query_is_judged_by_the_references_of_its_own_kind(signer, referenc
         queries = [make(signer.genuine(5)), make(signer.forgery(0))]
         assert mixed.scores(queries) == pytest.approx(paraph.enroll(own).scores(queries))
     assert mixed.explain(by_finger(signer.genuine(5))).nearest >= len(scans + references)
-    disguised = [by_finger(references[0]), on_paper(references[0])]
+    renamed = replace(references[0], pressure=None, azimuth=None, device="a touch screen")
+    disguised = [renamed, on_paper(references[0])]
     assert [each.code for each in mixed.verdicts(disguised)] == ["copy", "copy"]
 
 

@@ -18,7 +18,7 @@ test: setup $(VENV)/dev.stamp
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile
 
 bench: setup $(VENV)/dev.stamp
 	$(BIN)/python benchmarks/speed.py

@@ -1,3 +1,4 @@
+import time
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
@@ -38,6 +39,12 @@ def test_learning_is_undone_back_to_a_date(store, signer):
     assert store.unlearn("ann").references == 5
     with pytest.raises(paraph.ArgumentError, match="date"):
         store.unlearn("ann", "yesterday")
+
+
+def test_a_listed_date_undoes_its_own_reference(store, signer, monkeypatch):
+    monkeypatch.setattr(time, "time", lambda: 1_800_000_000.0000007)
+    store.learn("ann", signer.genuine(5))
+    assert store.unlearn("ann", store.list_references("ann")[-1].added).references == 5
 
 
 def test_a_reference_is_removed_by_an_id_that_is_never_used_again(store, signer, references):

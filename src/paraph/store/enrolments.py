@@ -12,7 +12,7 @@ from paraph.signature import Signature
 from paraph.store.database import Database
 from paraph.store.history import History
 from paraph.store.packing import as_kept, kind_of_packed, pack, unpack
-from paraph.store.records import Origin
+from paraph.store.records import Origin, moment
 from paraph.store.templates import Templates
 from paraph.store.vault import Enrolment, Kept, Row, Vault
 from paraph.verification import Method, Policy
@@ -87,7 +87,8 @@ class Enrolments:
 
     def unlearn(self, signer: str, since: float) -> Row:
         def without(held: list[Kept]) -> list[Kept]:
-            return [each for each in held if each.origin == "enrolled" or each.added < since]
+            # Dates are listed to the microsecond, and one that was listed must find its reference.
+            return [e for e in held if e.origin == "enrolled" or moment(e.added) < moment(since)]
 
         return self._scrubbed(self._revise(signer, without))
 

@@ -51,7 +51,7 @@ def column(name: str) -> list[str]:
         terms = terms_of(CASES[np.bincount(test.case).argmax()]) & ~np.isin(list(TERMS), removed)
         weights = regress_terms(training, terms)
         raw = test.evidence @ (weights[:-1] * terms) + weights[-1]
-        scores, own = bounded(raw, model.calibration.bound), test.is_genuine
+        scores, own = np.vectorize(bounded)(raw, model.calibration.bound), test.is_genuine
         curve = Ranking(scores[own], scores[~own]).curve(test.weight[own], test.weight[~own])
         costs = np.log2(1 + 10 ** np.where(own, -scores, scores))
         return f"{100 * curve.equal_error_rate:.1f} / {np.average(costs, weights=test.weight):.3f}"

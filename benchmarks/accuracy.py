@@ -27,7 +27,7 @@ def headings(*cells: str) -> None:
 
 
 def rate_headings() -> None:
-    rates = ("Global EER", "Per-writer EER", "FAR", "FRR", "Cllr", "Random FAR", "Refused")
+    rates = ("Global EER", "Per-writer EER", "FAR", "FRR", "Cllr / min", "Random FAR", "Refused")
     headings("Corpus", "Protocol", *rates)
 
 
@@ -38,7 +38,7 @@ def rate_cells(result: paraph.Evaluation) -> list[str]:
         f"{rates.per_writer_eer_percent:.2f}",
         f"{rates.false_accept_percent:.1f}",
         f"{rates.false_reject_percent:.1f}",
-        f"{rates.cllr:.2f}",
+        f"{rates.cllr:.2f} / {rates.min_cllr:.2f}",
         f"{result.random.false_accept_percent:.2f}",
         f"{len(result.not_enrolled)} of {result.writers * result.draws}",
     ]

@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 from accuracy import headings, row
-from held_out_scans import CEDAR, HeldOut, corpus
+from held_out_scans import CEDAR, SSBI, corpus, left_out
 from paperwork import FORMS, PAGES, clean
 from PIL import Image
 
@@ -85,10 +85,8 @@ def form_table(name, model, writers, forms=FORMS) -> None:
 
 
 def forms() -> None:
-    cedar = corpus(CEDAR).writers[_DEVELOPED_ON:]
-    model = HeldOut(whole_corpus=True).model_for(cedar[0].genuine[0])
-    form_table("CEDAR", model, cedar)
-    form_table("SSBI", model, corpus("ssbi").writers)
+    form_table("CEDAR", left_out(CEDAR), corpus(CEDAR).writers[_DEVELOPED_ON:])
+    form_table("SSBI", left_out(SSBI), corpus(SSBI).writers)
 
 
 def letters() -> None:

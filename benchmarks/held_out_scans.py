@@ -1,4 +1,4 @@
-"""Models for scans that have not seen the writers whom they judge.
+"""Models for scans, each trained without the corpus that it judges.
 
 All share one projection, fitted on drawn pen corpora alone, so that the evidence is gathered once.
 """
@@ -6,66 +6,46 @@ All share one projection, fitted on drawn pen corpora alone, so that the evidenc
 from dataclasses import replace
 from functools import cache
 
-import numpy as np
 from held_out import JAPANESE, SIGCOMP, TASK_1, TASK_2, kept
 from timing import load
 
 import paraph
 from paraph.training import scan_model
+from paraph.training.pages.split import is_kept_writer
 
 CEDAR, OFFLINE = "cedar-writers-1-30", "sigcomp2009-offline"
+SSBI, BENGALI = "ssbi", "bhsig260-bengali-21"
+SCANNED = (CEDAR, OFFLINE, SSBI, BENGALI)
 DPI = {CEDAR: 300, OFFLINE: 600}
-_FOLDS = 3
 
 
 @cache
 def corpus(name: str) -> paraph.Corpus:
-    """Of SigComp2009 off-line only the forged writers, as the networks learned from the rest."""
+    """Of scans, only the writers whom the networks for documents have not seen."""
     whole = load(name)
-    if name in (OFFLINE, "ssbi"):
-        return replace(whole, writers=[writer for writer in whole.writers if writer.forged])
-    return whole
+    if name not in SCANNED:
+        return whole
+    return replace(whole, writers=[w for w in whole.writers if is_kept_writer(whole.name, w)])
 
 
-class HeldOut:
-    """Judges each writer by a model without their third of the writers, or without their corpus."""
-
-    name, calibrated = "default", True
-
-    def __init__(self, *, whole_corpus: bool) -> None:
-        self._models = {}
-        for name in DPI:
-            for fold in range(_FOLDS):
-                model = _models()[f"without-{name}" if whole_corpus else f"fold-{fold}"]
-                self._models |= {s.source: model for w in _third(name, fold) for s in w.genuine}
-
-    def model_for(self, scan: paraph.Scan) -> paraph.ScanModel:
-        return self._models[scan.source]
-
-    def enroll(self, references, **more):
-        return self.model_for(references[0]).enroll(references, **more)
-
-
-def _third(name: str, fold: int) -> list[paraph.Writer]:
-    return sorted(corpus(name).writers, key=lambda writer: not writer.forged)[fold::_FOLDS]
+def left_out(name: str) -> paraph.ScanModel:
+    return _models()[name]
 
 
 @cache
 def _models() -> dict[str, paraph.ScanModel]:
-    tested = {f"without-{name}": corpus(name).writers for name in DPI}
-    tested |= {f"fold-{f}": [w for name in DPI for w in _third(name, f)] for f in range(_FOLDS)}
-    paths = {label: kept(f"{label}.npz", "scans", "methods/learned/scan") for label in tested}
+    folders = ("scans", "methods/learned/scan", "training")
+    paths = {name: kept(f"without-{name}.npz", *folders) for name in SCANNED}
     if not all(path.exists() for path in paths.values()):
-        drawn = [corpus(name) for name in (TASK_1, TASK_2, JAPANESE)]
+        drawn = [load(name) for name in (TASK_1, TASK_2, JAPANESE)]
         projection = scan_model.fit_projection(scan_model.scan_subjects(drawn))
-        subjects = scan_model.scan_subjects([*map(corpus, (*DPI, SIGCOMP)), *drawn])
-        trials = scan_model.rehearse(subjects, scan_model.fit_matcher(subjects, projection), seed=0)
-        for label, writers in tested.items():
-            unseen = {signature for writer in writers for signature in writer.genuine}
-            seen = np.flatnonzero([subject.genuine[0] not in unseen for subject in subjects])
+        people = scan_model.scan_subjects([*map(load, (*SCANNED, SIGCOMP)), *drawn])
+        subjects = people + scan_model.with_other_inks(people, seed=0)
+        trials = scan_model.rehearse(subjects, scan_model.fit_matcher(people, projection), seed=0)
+        for name, path in paths.items():
+            seen = [n for n, each in enumerate(subjects) if each.corpus != load(name).name]
             rest, rehearsed = ([each[n] for n in seen] for each in (subjects, trials))
+            matcher = scan_model.fit_matcher([s for s in rest if not s.is_redrawn], projection)
             calibration = scan_model.fit_calibration(rest, rehearsed, None)
-            paraph.ScanModel(scan_model.fit_matcher(rest, projection), calibration, ()).save(
-                paths[label]
-            )
-    return {label: paraph.ScanModel.load(path) for label, path in paths.items()}
+            paraph.ScanModel(matcher, calibration, ()).save(path)
+    return {name: paraph.ScanModel.load(path) for name, path in paths.items()}

@@ -7,7 +7,8 @@ the other corpora use least of the budgets of 2% rejected outright and 20% of fo
 import numpy as np
 from accuracy import headings, row
 from held_out import JAPANESE, SIGCOMP, TASK_1, TASK_2, left_out
-from held_out_scans import CEDAR, OFFLINE, HeldOut, corpus
+from held_out_scans import CEDAR, SCANNED, corpus
+from held_out_scans import left_out as without_scans
 
 import paraph
 
@@ -35,5 +36,5 @@ def table(trials: dict) -> None:
 
 if __name__ == "__main__":
     methods = {name: left_out(name) for name in (TASK_2, TASK_1, SIGCOMP, JAPANESE)}
-    methods |= dict.fromkeys((CEDAR, OFFLINE), HeldOut(whole_corpus=True))
+    methods |= {name: without_scans(name) for name in SCANNED}
     table({name: paraph.evaluate(corpus(name), method=m).trials for name, m in methods.items()})

@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 import numpy as np
 from accuracy import headings, rate_cells, rate_headings, row
 from held_out import SIGCOMP
-from held_out_scans import CEDAR, DPI, OFFLINE, HeldOut, corpus
+from held_out_scans import BENGALI, CEDAR, DPI, OFFLINE, SCANNED, corpus, left_out
 
 import paraph
 from paraph._support.caching import per_signature
@@ -19,8 +19,9 @@ from paraph._support.threads import thread_map
 from paraph.evaluation.rates import equal_error_rate
 from paraph.methods.kernel_fusion.ellipses import ellipse_tree, tree_distances
 from paraph.scans.darkness import darkness
+from paraph.scans.finding import handwriting_of
 from paraph.simulation import scanners
-from paraph.training.pages.split import is_kept_writer
+from paraph.simulation.inks import reinked
 
 # Lifting is slow, so nuisances are tried on every so many queries.
 _EVERY = 4
@@ -47,18 +48,40 @@ class Trees(paraph.Template):
 
 def error_rates() -> None:
     rate_headings()
-    runs = [(CEDAR, "first-1"), (CEDAR, "first-3"), (CEDAR, "first-5"), (CEDAR, "random-12")]
-    runs += [(OFFLINE, protocol) for protocol in ("first-1", "first-3", "first-5")]
-    for whole in (False, True):
-        method = HeldOut(whole_corpus=whole)
-        for name, protocol in runs:
-            if not whole or protocol not in ("first-1", "first-3"):
-                result = paraph.evaluate(corpus(name), method=method, protocol=protocol, workers=1)
-                row(name + ", left out" * whole, protocol, *rate_cells(result))
-    for name in ("ssbi", "bhsig260-bengali-21"):
-        writers = [w for w in corpus(name).writers if is_kept_writer(corpus(name).name, w)]
-        result = paraph.evaluate(paraph.Corpus(name, writers), workers=1)
-        row(f"{name}, left out", "first-5", *rate_cells(result))
+    for name in SCANNED:
+        for protocol in ("first-1", "first-3", "first-5", *["random-12"] * (name == CEDAR)):
+            result = paraph.evaluate(
+                corpus(name), method=left_out(name), protocol=protocol, workers=1
+            )
+            row(name, protocol, *rate_cells(result))
+
+    # BHSig260 holds some files twice, and the second of each is rightly rejected as a copy.
+    def distinct(scans):
+        return list({scan.pixels.tobytes(): scan for scan in scans}.values())
+
+    whole = corpus(BENGALI)
+    writers = [
+        replace(w, genuine=distinct(w.genuine), forged=distinct(w.forged)) for w in whole.writers
+    ]
+    result = paraph.evaluate(replace(whole, writers=writers), method=left_out(BENGALI), workers=1)
+    row(f"{BENGALI}, each file once", "first-5", *rate_cells(result))
+
+
+def other_inks() -> None:
+    """Every reference and query is redrawn by a random instrument."""
+
+    def redrawn(writer):
+        random = np.random.default_rng([1, *writer.name.encode()])
+        genuine, forged = (
+            [reinked(handwriting_of(each) or each, random) for each in kind]
+            for kind in (writer.genuine, writer.forged)
+        )
+        return replace(writer, genuine=genuine, forged=forged)
+
+    rate_headings()
+    for name in SCANNED:
+        inked = replace(corpus(name), writers=thread_map(redrawn, corpus(name).writers))
+        row(name, "first-5", *rate_cells(paraph.evaluate(inked, method=left_out(name), workers=1)))
 
 
 def trees() -> None:
@@ -88,10 +111,8 @@ def first_five(writers, enrol, change=lambda scan, random: scan, every=1) -> str
 
 
 def conditions() -> None:
-    method = HeldOut(whole_corpus=False)
-
     def enrol(writer):
-        return paraph.enroll(writer.genuine[:5], method=method)
+        return paraph.enroll(writer.genuine[:5], method=left_out(CEDAR))
 
     def swapped(writer):
         genuine = [scanners.on_ground(scan, (255,) * 3) for scan in writer.genuine]
@@ -109,46 +130,51 @@ def conditions() -> None:
 def both_kinds() -> None:
     """No query is the same act of signing as a reference."""
     pens = {PurePosixPath(each.source).stem: each for each in corpus(SIGCOMP).signatures()}
-    headings("Pen references, scanned queries, first-5", "EER / FAR / FRR")
-    for whole in (False, True):
-        method = HeldOut(whole_corpus=whole)
 
-        def enrol(writer, method=method):
-            stems = (PurePosixPath(scan.source).stem for scan in writer.genuine[:5])
-            model = method.model_for(writer.genuine[0])
-            return paraph.enroll(
-                [pens[s] for s in stems if s in pens], method=model, shape_only=True
-            )
+    def enrol(writer):
+        stems = (PurePosixPath(scan.source).stem for scan in writer.genuine[:5])
+        drawn = [pens[stem] for stem in stems if stem in pens]
+        return paraph.enroll(drawn, method=left_out(OFFLINE), shape_only=True)
 
-        label = "Corpus left out" if whole else "Writer-disjoint"
-        row(label, first_five(corpus(OFFLINE).writers, enrol))
+    headings("Pen references, scanned queries", "EER / FAR / FRR")
+    row("first-5", first_five(corpus(OFFLINE).writers, enrol))
 
 
-def guards() -> None:
-    method, random = HeldOut(whole_corpus=False), np.random.default_rng(0)
-    headings("Corpus", "Strangers refused", "Copies accepted", "Genuine taken for copies")
-    for name, dpi in DPI.items():
-        writers, refused, accepted, mistaken = corpus(name).writers, [], [], []
+def strangers() -> None:
+    """Another writer's signature is enrolled after four of the signer's, and signs again."""
+    headings("Corpus", "Refused", "Refused or set aside", "The stranger then accepted")
+    for name in SCANNED:
+        writers, counts = corpus(name).writers, []
         for number, writer in enumerate(writers):
-            stranger = writers[number - 1].genuine[0]
+            planted, *again = writers[number - 1].genuine[:4]
             try:
-                template = paraph.enroll(writer.genuine[:5], method=method)
+                template = paraph.enroll([*writer.genuine[:4], planted], method=left_out(name))
+            except paraph.EnrolmentError as error:
+                counts.append([error.source == planted.source] * 2 + [False])
+                continue
+            is_doubted = planted.source in [each.source for each in template.doubtful]
+            counts.append([False, is_doubted, any(v.accepted for v in template.verdicts(again))])
+        row(name, *(f"{each} of {len(counts)}" for each in np.sum(counts, axis=0)))
+
+
+def copies() -> None:
+    random = np.random.default_rng(0)
+    headings("Corpus", "Copies accepted", "Genuine taken for copies")
+    for name, dpi in DPI.items():
+        accepted, mistaken = [], []
+        for number, writer in enumerate(corpus(name).writers):
+            try:
+                template = paraph.enroll(writer.genuine[:5], method=left_out(name))
             except paraph.EnrolmentError:
                 continue
-            try:
-                paraph.enroll([*writer.genuine[:4], stranger], method=method)
-                refused.append(False)
-            except paraph.EnrolmentError as error:
-                refused.append(error.source == stranger.source)
-            if writer.forged:
-                original = writer.genuine[number % 5]
-                copies = [change(original, random) for change in scanners.nuisances(dpi).values()]
-                accepted += [verdict.accepted for verdict in template.verdicts(copies)]
+            original = writer.genuine[number % 5]
+            changed = [change(original, random) for change in scanners.nuisances(dpi).values()]
+            accepted += [verdict.accepted for verdict in template.verdicts(changed)]
             mistaken += [v.code == "copy" for v in template.verdicts(writer.genuine[5:])]
-        row(name, *(f"{sum(each)} of {len(each)}" for each in (refused, accepted, mistaken)))
+        row(name, *(f"{sum(each)} of {len(each)}" for each in (accepted, mistaken)))
 
 
 if __name__ == "__main__":
-    for part in (error_rates, trees, both_kinds, guards, conditions):
+    for part in (error_rates, other_inks, trees, both_kinds, strangers, copies, conditions):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.isotonic import IsotonicRegression
 from sklearn.metrics import det_curve
 
 from paraph import ArgumentError
-from paraph.evaluation.rates import Ranking, equal_error_rate, error_curve
+from paraph.evaluation.rates import Ranking, equal_error_rate, error_curve, least_cost
 
 scores = st.lists(st.integers(-6, 6) | st.floats(-6, 6), min_size=1, max_size=40)
 
@@ -47,3 +48,13 @@ def test_known_cases():
 def test_refuses_what_has_no_error_rate(forged):
     with pytest.raises(ArgumentError):
         equal_error_rate([1], forged)
+
+
+@given(scores, scores)
+def test_least_cost_is_the_cllr_after_scikit_learns_isotonic_fit(genuine, forged):
+    ranks = np.unique(genuine + forged, return_inverse=True)[1]
+    labels = np.repeat([1, 0], [len(genuine), len(forged)])
+    weights = 1 / np.bincount(labels)[labels]
+    chance = IsotonicRegression().fit_transform(ranks, labels, sample_weight=weights)
+    expected = -weights @ np.log2(np.where(labels, chance, 1 - chance)) / 2
+    assert least_cost(genuine, forged) == pytest.approx(expected, abs=1e-9)

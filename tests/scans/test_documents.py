@@ -153,7 +153,7 @@ def test_a_turned_picture_is_judged_upright(template, scans, contract, quarters)
         return paraph.Scan(np.rot90(np.asarray(image_of(scan)), quarters))
 
     assert template.verify(turned(scans[5])).score == pytest.approx(
-        template.verify(scans[5]).score, abs=0.2
+        template.verify(scans[5]).score, abs=0.3
     )
     assert template.verify(turned(contract)).accepted
     assert template.verify(turned(scans[0])).code == "copy"

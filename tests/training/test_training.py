@@ -29,7 +29,9 @@ def test_the_regression_equals_scikit_learns_and_ignores_absent_channels():
     genuine = np.arange(900) < 300
     evidence = random.normal(size=(900, len(TERMS))) - 0.7 * genuine[:, None]
     terms = terms_of(CASES[0]) & [name != "foreign layout" for name in TERMS]
-    trials = Trials(evidence, genuine, np.ones(900), np.zeros(900, int), np.ones(900, int))
+    trials = Trials(
+        evidence, genuine, np.ones(900), np.zeros(900, int), np.ones(900, int), *np.zeros((2, 900))
+    )
     peer = LogisticRegression(C=1e9, class_weight="balanced", tol=1e-9).fit(
         evidence[:, terms], genuine
     )

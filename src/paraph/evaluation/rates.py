@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.optimize import isotonic_regression
+from scipy.special import xlogy
 
 from paraph._support.arrays import Floats, Indices
 from paraph.errors import ArgumentError
@@ -69,6 +71,18 @@ def log_likelihood_ratio_cost(genuine: ArrayLike, forged: ArrayLike) -> float:
     """
     own, foreign = (np.asarray(scores, np.float64) * np.log2(10) for scores in (genuine, forged))
     return float(np.logaddexp2(0, -own).mean() + np.logaddexp2(0, foreign).mean()) / 2
+
+
+def least_cost(genuine: ArrayLike, forged: ArrayLike) -> float:
+    """The minimum Cllr: what the scores would cost under the best calibration of their order.
+
+    >>> least_cost([9, 8], [7, 6])
+    0.0
+    """
+    _, false_accept, false_reject = error_curve(genuine, forged)
+    own, foreign = np.diff(false_reject), -np.diff(false_accept)
+    chance = isotonic_regression(own / (own + foreign), weights=own + foreign).x
+    return abs(float((xlogy(own, chance) + xlogy(foreign, 1 - chance)).sum() / np.log(4)))
 
 
 def equal_error_rate(genuine: ArrayLike, forged: ArrayLike) -> float:

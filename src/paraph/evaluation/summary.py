@@ -10,7 +10,7 @@ import numpy as np
 from paraph._support.arrays import Floats, Indices
 from paraph.evaluation.corpus import Corpus, Failure
 from paraph.evaluation.protocols import Kind, Protocol
-from paraph.evaluation.rates import Ranking, equal_error_rate, log_likelihood_ratio_cost
+from paraph.evaluation.rates import Ranking, equal_error_rate, least_cost, log_likelihood_ratio_cost
 from paraph.evaluation.trials import Trial
 from paraph.verification import Method
 
@@ -24,7 +24,8 @@ class ErrorRates:
     EERs are means over draws. Their intervals hold the central 95% of a bootstrap over writers,
     and are None for a single writer. The other rates are under the policy. False rejects are all
     genuine signatures that were not accepted: those sent to review, and those rejected outright.
-    `cllr` is None unless the scores are likelihood ratios.
+    `cllr` is None unless the scores are likelihood ratios. `min_cllr` is what it would be under
+    the best calibration of the same scores.
     """
 
     global_eer_percent: float
@@ -37,6 +38,7 @@ class ErrorRates:
     genuine_rejected_percent: float
     forged_review_percent: float
     cllr: float | None = None
+    min_cllr: float | None = None
 
 
 @dataclass(frozen=True)
@@ -176,6 +178,7 @@ class _Contest:
             genuine_rejected_percent=100 * float(np.mean(genuine == "rejected")),
             forged_review_percent=100 * float(np.mean(forged == "review")),
             cllr=cllr,
+            min_cllr=least_cost(*self._scores(self._sides(rows))),
         )
 
     def _sides_by_draw(self, rows: Indices) -> list[list[Indices]]:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from paraph._support.arrays import Floats, Points
 from paraph.scans.skeleton import (
     HARMONICS_SHAPE,
+    Inking,
     ShapeFeatures,
     Skeleton,
     best_turn,
@@ -60,7 +61,9 @@ def _unpacked(shape: bytes) -> ShapeFeatures:
     step, harmonics, points = np.split(values, [1, 1 + math.prod(HARMONICS_SHAPE)])
     places, axes = np.split(points, 2)
     skeleton = Skeleton(places, axes, np.empty(0, np.float32), step[0].real)
-    return ShapeFeatures(skeleton, harmonics.reshape(HARMONICS_SHAPE), np.empty(0, np.intp), None)
+    return ShapeFeatures(
+        skeleton, harmonics.reshape(HARMONICS_SHAPE), np.empty(0, np.intp), Inking()
+    )
 
 
 def overlies(moved: Skeleton, original: Skeleton) -> bool:

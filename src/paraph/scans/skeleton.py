@@ -43,19 +43,29 @@ class Skeleton(NamedTuple):
         return self.mapped(1 + (by_x - 1j * by_y) / 2, (by_x + 1j * by_y) / 2, shift)
 
 
+class Inking(NamedTuple):
+    """How the writing lies in its picture.
+
+    `shading` is how heavy the ink is around each key point, as a rank from 0 to 1, or None for a
+    line that a program drew evenly. `depth` is the usual darkness, and `radius` is in pixels.
+    """
+
+    shading: Floats | None = None
+    depth: float = 1.0
+    radius: float = 1.0
+
+
 class ShapeFeatures(NamedTuple):
     """What methods need of a signature's shape.
 
     `harmonics` is the ink around the centre as Fourier series, by [ring, order], of length 1 in
     all; a turn only changes each order's phase. `keys` are places that cover the skeleton.
-    `shading` is how heavy the ink is around each, as a rank from 0 to 1, which is the same under
-    any pen, paper and scanner; it is None for a line that a program drew evenly.
     """
 
     skeleton: Skeleton
     harmonics: Points
     keys: Indices
-    shading: Floats | None
+    inking: Inking
 
     def quarter_turned(self, quarters: int) -> "ShapeFeatures":
         harmonics = turned(self.harmonics, quarters * math.pi / 2)
@@ -77,7 +87,7 @@ def leaves_a_trace(signature: Signature) -> bool:
 @per_signature
 def shape_features(signature: Signature) -> ShapeFeatures:
     """The signature must leave a trace."""
-    places, axes, weights, step, _ = tracing_of(signature)
+    places, axes, weights, step, _, depth = tracing_of(signature)
     stride = math.ceil(len(places) / _MOST_POINTS)
     places = places[::stride] - places.mean()
     radius = math.sqrt(np.vdot(places, places).real / len(places))
@@ -85,7 +95,8 @@ def shape_features(signature: Signature) -> ShapeFeatures:
         places / radius, axes[::stride].copy(), weights[::stride], step * stride / radius
     )
     keys = spaced(skeleton, _GAP)
-    return ShapeFeatures(skeleton, _harmonics(skeleton), keys, _shading(skeleton, keys))
+    inking = Inking(_shading(skeleton, keys), depth, radius)
+    return ShapeFeatures(skeleton, _harmonics(skeleton), keys, inking)
 
 
 def _shading(skeleton: Skeleton, keys: Indices) -> Floats | None:

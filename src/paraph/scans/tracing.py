@@ -32,7 +32,7 @@ class Tracing(NamedTuple):
     """Evenly spread `places`, as column - i row of the scan so that y points up.
 
     `axes` and `weights` are as in `Ridges`. `step` is the length that each point stands for, and
-    `width` that of the strokes, both in pixels of the scan.
+    `width` that of the strokes, both in pixels of the scan. `depth` is their usual darkness.
     """
 
     places: Points
@@ -40,9 +40,10 @@ class Tracing(NamedTuple):
     weights: Singles
     step: float
     width: float
+    depth: float
 
 
-BLANK = Tracing(np.empty(0, complex), np.empty(0, complex), np.empty(0, np.float32), 1.0, 1.0)
+BLANK = Tracing(np.empty(0, complex), np.empty(0, complex), np.empty(0, np.float32), 1, 1, 1)
 
 
 @per_signature
@@ -56,7 +57,8 @@ def trace(picture: Scan) -> Tracing:
     remove_specks(sheet, floor, _SHORTEST_GROUP)
     ridges = _writing(find_ridges(sheet, floor), sheet.shape)
     places = corner + (ridges.places + 0.5 + 0.5j) * zoom
-    return Tracing(places.conj(), ridges.axes.conj(), ridges.weights, zoom / DENSITY, WIDTH * zoom)
+    sizes = zoom / DENSITY, WIDTH * zoom
+    return Tracing(places.conj(), ridges.axes.conj(), ridges.weights, *sizes, strokes.depth)
 
 
 def _widened(box: tuple[slice, slice]) -> list[slice]:

@@ -28,7 +28,7 @@ def fit_calibration(
 ) -> Calibration:
     """`trials` has those judged with and without time. Tables stay near a `prior`, if given."""
     calibration = tables_to_fill(len(CASES), len(TERMS), forgeries, prior)
-    weights, handicaps, thresholds, *_ = calibration
+    weights, handicaps, _, thresholds, *_ = calibration
     ridge = RIDGE if prior is None else prior_ridge(writers)
     for column, count in enumerate(COUNTS):
         by_time = {timed: each.where(each.references == count) for timed, each in trials.items()}

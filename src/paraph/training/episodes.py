@@ -20,6 +20,8 @@ class Trials(NamedTuple):
     weight: Floats
     case: Indices
     references: Indices
+    caution: Floats
+    leniency: Floats
 
     @staticmethod
     def join(parts: Sequence["Trials"]) -> "Trials":
@@ -53,7 +55,7 @@ def gather(
             rest = [each for n, each in enumerate(subject.genuine) if n not in chosen]
             for pool in (rest, subject.forged):
                 queries = [pool[n] for n in random.permutation(len(pool))[:most_queries]]
-                values, baselines, cases, _ = map(
+                values, baselines, cases, cautions, drifts, leniencies = map(
                     np.array, zip(*map(references.evidence, queries), strict=True)
                 )
                 episodes.append(
@@ -63,6 +65,8 @@ def gather(
                         np.full(len(queries), subject.weight * share / len(queries)),
                         cases,
                         np.full(len(queries), len(chosen)),
+                        cautions + drifts,
+                        leniencies,
                     )
                 )
         return Trials.join(episodes)

@@ -75,8 +75,10 @@ def train_pen(
 def _writer_motions(subjects: Sequence[Subject], timed: bool) -> tuple[list[WriterMotions], Floats]:
     """With the chance of drawing each. A long signature teaches more, so it comes less often."""
     writers = [
-        WriterMotions(*([motion(each, timed=timed) for each in kind] for kind in kinds))
-        for *kinds, _, _ in subjects
+        WriterMotions(
+            *([motion(each, timed=timed) for each in kind] for kind in (s.genuine, s.forged))
+        )
+        for s in subjects
     ]
     lengths = [np.mean([len(each.velocity) for each in writer.genuine]) for writer in writers]
     weights = np.array([subject.weight for subject in subjects])

@@ -9,31 +9,28 @@ from pathlib import PurePosixPath
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from paraph._support.threads import thread_map
 from paraph.evaluation.corpus import Corpus, Progress
-from paraph.methods.learned.calibration import Calibration
-from paraph.methods.learned.scan.evidence import TERMS, Case, Shapes
+from paraph.methods.learned.scan.evidence import Shapes
 from paraph.methods.learned.scan.matcher import ScanMatcher, ScanModel
-from paraph.methods.learned.scan.patches import OUTPUTS, Projection, patches
+from paraph.methods.learned.scan.patches import OUTPUTS, SCALES, Projection, patches
 from paraph.methods.learned.scan.settings import Settings
+from paraph.scans.finding import handwriting_of
 from paraph.scans.skeleton import shape_features, spaced
 from paraph.signature import Scan, Signature, Trajectory
+from paraph.simulation.inks import reinked
 from paraph.training.episodes import Trials, gather
-from paraph.training.regression import ENOUGH, RIDGE, prior_ridge, reached, regress
+from paraph.training.scan_calibration import fit_calibration
 from paraph.training.subjects import LEAST_GENUINE, Subject, require_enough, subjects_of
-from paraph.training.tables import COUNTS, RATES, tables_to_fill
 from paraph.verification.guards import objection
 
 # People write worse on a tablet than on paper, so drawn corpora count for less.
 _DRAWN_WEIGHT = 0.3
+_REDRAWN_WEIGHT, _MOST_REDRAWN = 0.6, 12
 _PATCH_GAP, _PATCH_SIGNATURES, _MOST_PATCH_WRITERS = 0.1, 2, 300
 # Dividing by this power of each variance lets the finer differences count.
 _WHITENING = 0.25
-# No weight may favour a difference. The regression sees no strangers, so their term is held down.
-_CEILINGS = np.array([-6.0 if name == "foreign shape" else 0.0 for name in TERMS])
-_SHADING = np.array([name == "ink weight" for name in TERMS])
-# What a query loses for being drawn evenly where the references are not, so that it gains nothing.
-_HANDICAP = 0.5
-_STRANGERS, _STRANGERS_LET_IN = 5, 0.1
+_STRANGERS, _STRANGERS_LET_IN = 5, 0.25
 
 
 def train_scans(
@@ -41,6 +38,7 @@ def train_scans(
 ) -> ScanModel:
     subjects = scan_subjects(corpora)
     require_enough([subject for subject in subjects if not subject.twins])
+    people, subjects = subjects, subjects + with_other_inks(subjects, seed)
     done = count(1)
 
     def advance() -> None:
@@ -48,7 +46,7 @@ def train_scans(
             progress("Training", next(done), len(subjects))
 
     with threadpool_limits(1):  # products this small only lose by threads
-        matcher = start.matcher if start else fit_matcher(subjects, fit_projection(subjects))
+        matcher = start.matcher if start else fit_matcher(people, fit_projection(people))
         trials = rehearse(subjects, matcher, seed, advance)
         calibration = fit_calibration(subjects, trials, start.calibration if start else None)
     names = {*(start.fitted_on if start else ()), *(corpus.name for corpus in corpora)}
@@ -80,6 +78,27 @@ def scan_subjects(corpora: Sequence[Corpus]) -> list[Subject]:
     return scanned + twinned + drawn
 
 
+def with_other_inks(subjects: Sequence[Subject], seed: int) -> list[Subject]:
+    """The writers of scans again, with each signature redrawn by a random instrument."""
+    scanned = [s for s in subjects if isinstance(s.genuine[0], Scan) and not s.twins]
+
+    def redraw(number: int) -> Subject:
+        subject, random = scanned[number], np.random.default_rng([seed, 4, number])
+        genuine, forged = (
+            [
+                redrawn
+                for each in kind[:: math.ceil(len(kind) / _MOST_REDRAWN)]
+                if (ink := handwriting_of(each)) and not objection(redrawn := reinked(ink, random))
+            ]
+            for kind in (subject.genuine, subject.forged)
+        )
+        weight = subject.weight * _REDRAWN_WEIGHT
+        return subject._replace(genuine=genuine, forged=forged, weight=weight, is_redrawn=True)
+
+    redrawn = thread_map(redraw, range(len(scanned)))
+    return [each for each in redrawn if each.forged and len(each.genuine) > 1]
+
+
 def fit_projection(subjects: Sequence[Subject]) -> Projection:
     """The principal components of the patches."""
     chosen = subjects[:: math.ceil(len(subjects) / _MOST_PATCH_WRITERS)]
@@ -89,11 +108,11 @@ def fit_projection(subjects: Sequence[Subject]) -> Projection:
         for s in subject.genuine[:_PATCH_SIGNATURES]
     ]
     samples = np.concatenate(
-        [patches(skeleton, spaced(skeleton, _PATCH_GAP)) for skeleton in skeletons]
+        [patches(skeleton, spaced(skeleton, _PATCH_GAP), SCALES) for skeleton in skeletons]
     )
     variances, axes = np.linalg.eigh(np.cov(samples.T))
     matrix = np.ascontiguousarray(axes[:, -OUTPUTS:] * variances[-OUTPUTS:] ** -_WHITENING, "f")
-    return Projection(matrix, -samples.mean(axis=0) @ matrix)
+    return Projection(SCALES, matrix, -samples.mean(axis=0) @ matrix)
 
 
 def rehearse(
@@ -104,45 +123,6 @@ def rehearse(
 ) -> list[Trials]:
     enrol = partial(Shapes, matcher.projection, matcher.settings)
     return gather(subjects, enrol, seed=seed, on_writer=on_writer, draws=1, most_queries=6)
-
-
-def fit_calibration(
-    subjects: Sequence[Subject], rehearsed: Sequence[Trials], prior: Calibration | None
-) -> Calibration:
-    """Tables stay near a `prior`, if given."""
-    people = [subject for subject in subjects if not subject.twins]
-    forgeries, everything = sum(len(each.forged) for each in people), Trials.join(rehearsed)
-    calibration = tables_to_fill(len(Case), len(TERMS), forgeries, prior)
-    weights, handicaps, thresholds, *_ = calibration
-    handicaps[Case.SHADED, [Case.PLAIN, Case.CROSSED]] = _HANDICAP
-    for column, references in enumerate(COUNTS):
-        trials = everything.where(everything.references == references)
-        if not len(trials.weight):  # no writer has so many, so the last count serves
-            if prior is None:
-                for table in (weights, thresholds):
-                    table[:, column] = table[:, column - 1]
-            continue
-        for case in (Case.PLAIN, Case.SHADED, Case.CROSSED):
-            crossed = trials.case == Case.CROSSED
-            own = trials.where(crossed if case is Case.CROSSED else ~crossed)
-            start, ridge = None, RIDGE
-            if prior is not None:
-                start, ridge = weights[case, column], prior_ridge(len(people))
-            elif case is Case.CROSSED:  # few writers exist in both forms, if any
-                weights[case, column] = start = weights[Case.PLAIN, column]
-                thresholds[case, column] = thresholds[Case.PLAIN, column]
-                ridge = prior_ridge(max(len(subjects) - len(people), 1))
-            if not len(own.weight):
-                continue
-            shaded = (own.case == Case.SHADED) & (case is Case.SHADED)
-            present = ~_SHADING | shaded[:, None]
-            fitted = weights[case, column] = regress(own, present, _CEILINGS, ridge, start)
-            forged = own.where(~own.is_genuine & (shaded | (not shaded.any())))
-            found = reached(forged.evidence @ fitted[:-1] + fitted[-1], forged.weight, RATES)
-            unsure = (prior is not None) & (RATES * forgeries < ENOUGH)
-            old = thresholds[case, column]
-            thresholds[case, column] = np.where(unsure, np.maximum(found, old), found)
-    return calibration
 
 
 def fit_matcher(subjects: Sequence[Subject], projection: Projection) -> ScanMatcher:

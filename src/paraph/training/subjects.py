@@ -23,13 +23,16 @@ _SHARE_AT_LOW_RATE, _LOW_RATES = 0.3, (50, 75)
 class Subject(NamedTuple):
     """A writer with `LEAST_GENUINE` signatures and a forgery, and their weight among all.
 
-    `twins` are the genuine signatures in the other form, to be enrolled in their place.
+    `twins` are the genuine signatures in the other form, to be enrolled in their place. A subject
+    that `is_redrawn` repeats another in other inks.
     """
 
     genuine: Sequence[Any]
     forged: Sequence[Any]
     weight: float
     twins: Sequence[Signature] = ()
+    corpus: str = ""
+    is_redrawn: bool = False
 
 
 def subjects_of(corpus: Corpus) -> list[Subject]:
@@ -37,7 +40,8 @@ def subjects_of(corpus: Corpus) -> list[Subject]:
     usable = [
         (genuine, forged) for genuine, forged in writers if forged and len(genuine) >= LEAST_GENUINE
     ]
-    return [Subject(*writer, max(len(usable), _SMALL_CORPUS) ** -0.5) for writer in usable]
+    weight = max(len(usable), _SMALL_CORPUS) ** -0.5
+    return [Subject(*writer, weight, corpus=corpus.name) for writer in usable]
 
 
 def require_enough(subjects: Sequence[Subject]) -> None:
@@ -57,7 +61,7 @@ def at_mixed_rates(subject: Subject, random: np.random.Generator) -> Subject:
         coarse = resampled(signature, random.uniform(*_LOW_RATES), random.random())
         return signature if objection(coarse) else coarse
 
-    genuine, forged, weight, _ = subject
+    genuine, forged, weight, *_ = subject
     return Subject(list(map(sampled, genuine)), list(map(sampled, forged)), weight)
 
 
@@ -67,12 +71,12 @@ def _substantial(signatures: Iterable[Signature]) -> list[Signature]:
 
 def in_browser(subjects: Sequence[Subject], random: np.random.Generator) -> list[Subject]:
     degraded = []
-    for *kinds, weight, _ in subjects:
+    for subject in subjects:
         rate = float(random.choice(_SCREEN_RATES))
         genuine, forged = (
             _substantial(as_in_browser(s, random, rate) for s in kind if channels_of(s).time)
-            for kind in kinds
+            for kind in (subject.genuine, subject.forged)
         )
         if forged and len(genuine) >= LEAST_GENUINE:
-            degraded.append(Subject(genuine, forged, weight * _BROWSER_WEIGHT))
+            degraded.append(Subject(genuine, forged, subject.weight * _BROWSER_WEIGHT))
     return degraded

@@ -24,6 +24,7 @@ def tables_to_fill(
     return Calibration(
         weights=np.zeros((cases, len(COUNTS), terms + 1)),
         handicaps=np.zeros((cases, cases, len(COUNTS))),
+        cautions=np.zeros((cases, len(COUNTS))),
         thresholds=np.zeros((cases, len(COUNTS), len(RATES))),
         bound=math.log10(forgeries + 1),
         counts=COUNTS * 1.0,

@@ -19,6 +19,9 @@ LOW_QUALITY = Ruling(
 NEW_DEVICE = Ruling(
     "review", "new_device", "the signer has no reference from this kind of device to tell by"
 )
+OTHER_FORM = Ruling(
+    "review", "other_form", "the signature resembles only a reference that is unlike the others"
+)
 NO_REFERENCES = Ruling(
     "review", "no_references", "the model can read none of the signer's references; enrol again"
 )

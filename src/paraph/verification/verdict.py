@@ -16,6 +16,7 @@ _ScoredCode = Literal[
     "below_threshold",
     "low_quality",
     "new_device",
+    "other_form",
 ]
 Code = Literal[
     _ScoredCode, "copy", "replay", "too_simple", "unsigned", "poor_image", "no_references"

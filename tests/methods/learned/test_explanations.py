@@ -4,6 +4,7 @@ import pytest
 import paraph
 from paraph.ink.rendering import on_paper
 from paraph.methods.learned.calibration import Scorer
+from paraph.methods.learned.matcher import Evidence
 
 
 @pytest.mark.parametrize("count", [1, 5])
@@ -25,13 +26,19 @@ def test_the_parts_add_up_to_the_score(signer, references, form, count):
 def test_the_parts_equal_a_sum_of_small_steps():
     scorer = Scorer(np.array([-3.0, -1.0, -2.0, -0.5]), 6.0, 3.5, 0.0)
     typical, evidence = np.array([-1.0, 0.2, 0.0, 0.0]), np.array([1.5, -0.4, 0.7, 2.0])
-    start, parts = scorer.contributions(evidence, typical, ["a", "b", "a", None])
+    start, parts = scorer.contributions(
+        Evidence(evidence, typical, 0), typical, ["a", "b", "a", None]
+    )
     typical[-1] = evidence[-1]
     assert start == pytest.approx(3.5 * np.tanh(7.8 / 3.5))
+
+    def score(values):
+        return scorer.score(Evidence(values, typical, 0))
+
     steps, expected = 5000, np.zeros(4)
     for place in np.linspace(typical, evidence, steps, endpoint=False):
         moves = np.diag(evidence - typical) / steps
-        expected += [scorer.score(place + move) - scorer.score(place) for move in moves]
+        expected += [score(place + move) - score(place) for move in moves]
     assert parts == pytest.approx({"a": expected[0] + expected[2], "b": expected[1]}, abs=0.01)
 
 

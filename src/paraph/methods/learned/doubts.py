@@ -22,7 +22,7 @@ def doubtful(references: References, calibration: Calibration, group: Numbers) -
             break
         rest = kept[:worst] + kept[worst + 1 :]
         evidence = references.own_evidence(kept[worst], rest)
-        if calibration.scorer(evidence.case, len(rest), evidence).score(evidence.values) >= _DOUBT:
+        if calibration.scorer(evidence.case, len(rest), evidence).score(evidence) >= _DOUBT:
             break
         doubted, kept = [*doubted, kept[worst]], rest
     return doubted

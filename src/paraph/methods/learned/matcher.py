@@ -15,13 +15,16 @@ class Evidence(NamedTuple):
 
     `baseline` has the references' own values, each against the rest, or 0 for a lone one. `case`
     numbers the set of channels that were compared, and so the calibration's table. `caution` is
-    what a score for the signer loses where such references can prove little.
+    what a score for the signer loses where such signatures can prove little, and `drift` what it
+    loses as the query lies beyond their own spread. `leniency` is what a score against them loses.
     """
 
     values: Floats
     baseline: Floats
     case: int
     caution: float = 0.0
+    drift: float = 0.0
+    leniency: float = 0.0
 
 
 class Details(NamedTuple):

@@ -46,6 +46,27 @@ _MATCHERS: dict[str, dict[str, Any]] = {
 }
 
 
-def from_version_1(arrays: dict[str, Any]) -> dict[str, Any]:
+def _from_version_1(arrays: dict[str, Any]) -> dict[str, Any]:
     kind = str(arrays.get("kind", "pen"))
     return arrays | {"kind": kind} | _CALIBRATION | _MATCHERS[kind]
+
+
+# Under these, ink weight always counts, and no score is weakened.
+_SCANS_OF_VERSION_2 = {
+    "scales": (0.03, 0.07, 0.17),
+    "settings.same_instrument": 1000.0,
+    "settings.usual_drift": 1000.0,
+    "settings.caution_for_drift": 1.0,
+    "settings.fine_radius": 1.0,
+    "settings.caution_for_coarse": 1.0,
+    "settings.leniency_for_coarse": 1.0,
+}
+
+
+def _from_version_2(arrays: dict[str, Any]) -> dict[str, Any]:
+    cautions = {"cautions": np.zeros(np.shape(arrays["weights"])[:2])}
+    return arrays | cautions | (_SCANS_OF_VERSION_2 if arrays["kind"] == "scan" else {})
+
+
+# Each takes a file's arrays one version further, starting from 1.
+MIGRATIONS = (_from_version_1, _from_version_2)

@@ -14,11 +14,11 @@ from paraph._support.arrays import Floats
 from paraph._support.files import PathLike, as_path, write_bytes
 from paraph.errors import FileError, file_errors
 from paraph.limits import MAX_FILE_BYTES
-from paraph.methods.learned.migrations import from_version_1
+from paraph.methods.learned.migrations import MIGRATIONS
 
 Settings = TypeVar("Settings", bound=tuple[Any, ...])
 
-VERSION = 2
+VERSION = 3
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, RuntimeError)
 
 
@@ -27,10 +27,10 @@ class ModelFile:
 
     def __init__(self, arrays: dict[str, Any]) -> None:
         self._arrays = arrays
-        if (version := self.numbers("version")) == 1:
-            self._arrays = from_version_1(arrays)
-        elif version != VERSION:
+        if (version := self.numbers("version")) not in range(1, VERSION + 1):
             raise FileError(f"is a model of version {version:g}, which needs a newer paraph")
+        for migrate in MIGRATIONS[int(version) - 1 :]:
+            self._arrays = migrate(self._arrays)
         self.kind = str(self._arrays["kind"])
 
     def numbers(self, name: str, shape: tuple[int | None, ...] = (), kind: type = float) -> Any:

@@ -12,7 +12,7 @@ from paraph.methods.learned.matcher import Evidence, Matcher
 from paraph.signature import Scan, Signature
 from paraph.verification import Explanation, Template, Verdict
 from paraph.verification.documents import Candidate, candidates, faint_candidates, pooled
-from paraph.verification.guards import COPY, LOW_QUALITY, NEW_DEVICE
+from paraph.verification.guards import COPY, LOW_QUALITY, NEW_DEVICE, OTHER_FORM
 from paraph.verification.reference_checks import NO_SHAPE, Checkable, Likeness
 from paraph.verification.template import Assessment, Judgement
 from paraph.verification.verdict import Ruling
@@ -95,6 +95,8 @@ class LearnedTemplate(Template, Checkable):
         if not verdict.accepted:
             best, verdict = _overruled(tried, verdicts, best, verdict)
         signature, page, box = tried[best]
+        if verdict.judged and verdict.outcome == "rejected" and self._is_other_form(signature):
+            verdict = replace(verdict, **OTHER_FORM._asdict())
         return Judgement(replace(verdict, page=page, box=box), signature)
 
     def _assess(self, signatures: Sequence[Any]) -> list[Assessment]:
@@ -105,7 +107,7 @@ class LearnedTemplate(Template, Checkable):
             return Assessment(_UNREADABLE)
         among = self._trusted_for(query)
         evidence = self._references.evidence(query, among)
-        finding = COPY if evidence is None else self._scorer(evidence, among).score(evidence.values)
+        finding = COPY if evidence is None else self._scorer(evidence, among).score(evidence)
         return Assessment(finding, self._references.channels(query, among))
 
     def _explain(self, signature: Any, verdict: Verdict) -> Explanation:
@@ -116,13 +118,20 @@ class LearnedTemplate(Template, Checkable):
             signature, among
         )
         scorer = self._scorer(evidence, among)
-        start, parts = scorer.contributions(evidence.values, typical, aspects)
-        if pooling := verdict.score - scorer.score(evidence.values):
+        start, parts = scorer.contributions(evidence, typical, aspects)
+        if pooling := verdict.score - scorer.score(evidence):
             parts["other signatures"] = pooling
         return Explanation(verdict, start, parts, among[nearest], query, reference, signals)
 
     def _is_new_device(self, query: Signature) -> bool:
         return self._references.suited(query).stand_ins
+
+    def _is_other_form(self, query: Signature) -> bool:
+        """A reference that was set aside may be the signer's initials, or their hand years ago."""
+        doubted = tuple(sorted(self._doubted))
+        if not doubted or (evidence := self._references.evidence(query, doubted)) is None:
+            return False
+        return self._scorer(evidence, doubted).score(evidence) >= self.reject_below
 
     def _trusted_for(self, query: Signature) -> Numbers:
         return self._trusted(self._references.suited(query).numbers)

@@ -7,7 +7,7 @@ from paraph._support.threads import thread_map
 from paraph.evaluation.rates import equal_error_rate
 from paraph.ink.rendering import on_paper
 from paraph.methods.learned.scan.matching import Target, pair_up, warp_basis
-from paraph.methods.learned.scan.patches import patches
+from paraph.methods.learned.scan.patches import SCALES, patches
 from paraph.scans.skeleton import shape_features
 from paraph.scans.tracing import trace
 from paraph.simulation import scanners
@@ -56,7 +56,7 @@ def test_patches_equal_sums_over_all_points(scans):
         / 0.03
     )
     np.testing.assert_allclose(
-        patches(skeleton, keys[::20])[:, :96] ** 2, expected.reshape(-1, 96), atol=0.08
+        patches(skeleton, keys[::20], SCALES)[:, :96] ** 2, expected.reshape(-1, 96), atol=0.08
     )
 
 
@@ -196,13 +196,15 @@ def test_training_on_scans_gives_a_model_that_serves_as_a_method(tmp_path, scans
         assert paraph.enroll(scans[:5], method=tmp_path / "model.npz").verify(scans[5]).accepted
 
 
-def test_a_model_of_version_1_keeps_its_meaning(root, scans, signer):
-    """The file and these scores stand for what users have trained. Never renew them."""
-    template = paraph.enroll(scans[:5], method=root / "tests/methods/learned/scan/version-1.npz")
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_older_model_keeps_its_meaning(root, scans, signer, version):
+    """The files and these scores stand for what users have trained. Never renew them."""
+    file = root / f"tests/methods/learned/scan/version-{version}.npz"
+    template = paraph.enroll(scans[:5], method=file)
     scores = template.scores([scans[5], on_paper(signer.forgery(0))])
-    assert scores == pytest.approx([1.73, -0.91], abs=0.1)
+    assert scores == pytest.approx({1: [1.73, -0.91], 2: [1.66, -0.85]}[version], abs=0.1)
     with pytest.raises(paraph.FileError, match="no pen model"):
-        paraph.PenModel.load(root / "tests/methods/learned/scan/version-1.npz")
+        paraph.PenModel.load(file)
 
 
 def test_a_sheet_on_a_dark_table_is_not_taken_for_light_writing(template, scans):

@@ -1,6 +1,7 @@
 """The evidence on a shape: how it differs from the references, and how they do from each other."""
 
 import cmath
+import math
 from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple, TypeVar
@@ -15,7 +16,7 @@ from paraph.methods.learned.scan.matching import Pairing, Target, pair_up, warp_
 from paraph.methods.learned.scan.patches import OUTPUTS, Projection
 from paraph.methods.learned.scan.settings import Settings
 from paraph.scans.fingerprints import overlies
-from paraph.scans.skeleton import ShapeFeatures, Skeleton, best_turn, shape_features, turned
+from paraph.scans.skeleton import Inking, ShapeFeatures, Skeleton, best_turn, shape_features, turned
 from paraph.signature import Scan, Signature
 
 Number = TypeVar("Number", bound=np.inexact)
@@ -28,7 +29,7 @@ _OUTLINE_DOUBT, _UPRIGHT_BONUS = 0.06, 0.93
 
 
 class Case(IntEnum):
-    """What is compared: ink that varies in weight, shape alone, or a scan with a pen's drawing."""
+    """What is compared: shape and the weight of like ink, shape alone, or a scan with a drawing."""
 
     SHADED, PLAIN, CROSSED = range(3)
 
@@ -40,7 +41,7 @@ class Shape(NamedTuple):
     series: Points
     keys: Indices
     target: Target
-    shading: Floats | None
+    inking: Inking
 
 
 class Comparison(NamedTuple):
@@ -86,8 +87,9 @@ class Shapes:
         for _ in range(2):
             self._facing = np.mean([turned(each, self._turn(each)) for each in series], axis=0)
         self.shapes = list(map(self._shape, features))
+        self._radius = float(np.median([each.inking.radius for each in features]))
         self.are_scans = self._kinds == {Scan.kind}
-        shaded = self.are_scans and all(each.shading is not None for each in features)
+        shaded = self.are_scans and all(each.inking.shading is not None for each in features)
         self.offered = Case.SHADED if shaded else Case.PLAIN
 
         count = len(signatures)
@@ -108,7 +110,10 @@ class Shapes:
     def case(self, query: Signature) -> Case:
         if self._kinds != {query.kind}:
             return Case.CROSSED
-        return Case.PLAIN if shape_features(query).shading is None else self.offered
+        shading, depth, _ = shape_features(query).inking
+        darker = np.mean([abs(math.log(depth / each.inking.depth)) for each in self.shapes])
+        is_alike = shading is not None and darker < self.settings.same_instrument
+        return self.offered if is_alike else Case.PLAIN
 
     def compare(self, query: Signature) -> Comparison:
         return self._compare(self._shape(self._upright(shape_features(query), self.shapes[0])))
@@ -130,30 +135,41 @@ class Shapes:
         return turns[min([0, *plausible], key=distance)]
 
     def evidence(self, query: Signature, comparison: Comparison | None = None) -> Evidence:
-        values = self.values(comparison or self.compare(query))
-        return Evidence(values, self.baseline, self.case(query))
+        comparison, settings = comparison or self.compare(query), self.settings
+        values = self.values(comparison)
+        drift = values[0] - self.baseline[0] - settings.usual_drift if len(self.shapes) > 1 else 0
+        radius = min(comparison.query.inking.radius, self._radius)
+        coarseness = max(math.log(settings.fine_radius / radius), 0)
+        return Evidence(
+            values,
+            self.baseline,
+            self.case(query),
+            caution=settings.caution_for_coarse * coarseness,
+            drift=settings.caution_for_drift * max(drift, 0),
+            leniency=settings.leniency_for_coarse * coarseness,
+        )
 
     def _shape(self, features: ShapeFeatures) -> Shape:
         angle, keys = self._turn(features.harmonics), features.keys
         skeleton = features.skeleton.mapped(cmath.rect(1, angle))
         target = Target(skeleton.places[keys], self._projection.describe(skeleton, keys))
-        return Shape(skeleton, turned(features.harmonics, angle), keys, target, features.shading)
+        return Shape(skeleton, turned(features.harmonics, angle), keys, target, features.inking)
 
     def _compare(self, query: Shape, skip: int = -1) -> Comparison:
         numbers = [number for number in range(len(self.shapes)) if number != skip]
         if len(numbers) > _MOST_COMPARED:
             numbers.sort(key=lambda n: -np.vdot(query.series, self.shapes[n].series).real)
         places, described = query.target.places, query.target.described
-        basis = warp_basis(places)
+        basis, own_shade = warp_basis(places), query.inking.shading
         pairings, strokes, shades = {}, [], []
         for number in numbers[:_MOST_COMPARED]:
-            *_, target, shade = self.shapes[number]
+            *_, target, (shade, _, _) = self.shapes[number]
             pairing = pairings[number] = pair_up(
                 places, described, basis, target, self.settings.tightness
             )
             strokes.append(target.described[pairing.partner] - described)
-            if self.offered is Case.SHADED and shade is not None and query.shading is not None:
-                shades.append(shade[pairing.partner] - query.shading)
+            if self.offered is Case.SHADED and shade is not None and own_shade is not None:
+                shades.append(shade[pairing.partner] - own_shade)
         distances = np.array([each.distance for each in pairings.values()])
         shares = np.exp(self.settings.sharpness * (distances.min(axis=0) - distances))
         shading = _blend(shades, shares) if shades else None

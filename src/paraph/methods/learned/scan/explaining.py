@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraph.methods.learned.matcher import Details
-from paraph.methods.learned.scan.evidence import TERMS, Shape, Shapes
+from paraph.methods.learned.scan.evidence import TERMS, Case, Shape, Shapes
 from paraph.scans.skeleton import nearest_of
 from paraph.signature import Signature
 from paraph.verification.explanation import Ink
@@ -17,7 +17,7 @@ _USUAL = {"strokes": 0.7, "missing ink": 0.8}
 def details(signature: Signature, shapes: Shapes) -> Details:
     comparison, lone = shapes.compare(signature), len(shapes.shapes) == 1
     aspects: list[str | None] = [_ASPECTS.get(term, term) for term in TERMS]
-    if comparison.shading is None:
+    if shapes.case(signature) is not Case.SHADED:
         aspects[TERMS.index("ink weight")] = None
     typical = np.log(shapes.settings.floors) if lone else shapes.baseline
 

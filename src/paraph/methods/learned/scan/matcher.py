@@ -13,11 +13,14 @@ from paraph.methods.learned.model import Model
 from paraph.methods.learned.model_file import ModelFile, prefixed
 from paraph.methods.learned.scan.evidence import TERMS, Case, Shapes
 from paraph.methods.learned.scan.explaining import details
-from paraph.methods.learned.scan.patches import INPUTS, OUTPUTS, Projection
+from paraph.methods.learned.scan.patches import INPUTS_A_SCALE, OUTPUTS, Projection
 from paraph.methods.learned.scan.settings import Settings
 from paraph.scans.skeleton import leaves_a_trace
 from paraph.signature import Signature
 from paraph.verification.reference_checks import Likeness
+
+# Among more than a few references that agree well, a stranger's shows at a smaller distance.
+_FEW, _TIMES_OWN_SPREAD, _TIGHTEST = 3, 1.5, 0.82
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +38,8 @@ class ScanMatcher:
     @classmethod
     def read(cls, file: ModelFile) -> Self:
         projection = Projection(
-            file.numbers("matrix", (INPUTS, OUTPUTS), np.float32),
+            scales := file.rising("scales"),
+            file.numbers("matrix", (len(scales) * INPUTS_A_SCALE, OUTPUTS), np.float32),
             file.numbers("offset", (OUTPUTS,), np.float32),
         )
         return cls(projection, file.numbers("strangeness"), file.settings(Settings()))
@@ -73,7 +77,7 @@ class ScanReferences:
 
     def cases(self, among: Numbers) -> list[int]:
         shapes = self._shapes(among)
-        return [shapes.offered] if shapes.are_scans else [shapes.offered, Case.CROSSED]
+        return [shapes.offered, Case.PLAIN if shapes.are_scans else Case.CROSSED]
 
     def remoteness(self, among: Numbers) -> Floats:
         return self._shapes(among).held_out[:, 0]
@@ -96,8 +100,12 @@ class ScanReferences:
         return details(query, self._shapes(among))
 
     def likeness(self) -> Likeness:
-        alike = self._all.distances < self._matcher.strangeness
-        return Likeness(self._signatures, self._all.repeats(), alike)
+        """The limit is loose, as a reference that passes it and still fits badly is set aside."""
+        distances, limit = self._all.distances, self._matcher.strangeness
+        if len(distances) > _FEW:
+            own_spread = float(np.median(distances.min(axis=1)))
+            limit = min(max(_TIMES_OWN_SPREAD * own_spread, _TIGHTEST * limit), limit)
+        return Likeness(self._signatures, self._all.repeats(), distances < limit)
 
     def _shapes(self, among: Numbers) -> Shapes:
         if among not in self._subsets:

@@ -1,19 +1,20 @@
-"""Describes a point by how much ink runs in each direction around it, at three scales."""
+"""Describes a point by how much ink runs in each direction around it, at several scales."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from paraph._support.arrays import Indices, Points, Singles
+from paraph._support.arrays import Floats, Indices, Points, Singles
 from paraph._support.compiling import kernel
 from paraph._support.dense import dense
 from paraph._support.vectors import LANES, add_product, load, splat, store
 from paraph.scans.skeleton import Skeleton
 
-# A patch is four by four cells, which fill one vector. These are their spacings, in radii.
-_SCALES = np.array([0.03, 0.07, 0.17])
+# A patch is four by four cells, which fill one vector. These are their spacings for new training,
+# in radii. The widest sees proportions, which outlast a change of pen better than detail does.
+SCALES = np.array([0.03, 0.07, 0.17, 0.4])
 _DIRECTIONS = 6
-INPUTS, OUTPUTS = len(_SCALES) * _DIRECTIONS * LANES, 64
+INPUTS_A_SCALE, OUTPUTS = _DIRECTIONS * LANES, 64
 
 # For each spot of a grid over the patch, its share in each cell.
 _GRID, _REACH, _CELL_BLUR = 40, 2.5, 0.6
@@ -26,23 +27,24 @@ _POINTS_A_CELL = 8
 class Projection(NamedTuple):
     """Keeps the `OUTPUTS` ways in which patches differ most."""
 
+    scales: Floats
     matrix: Singles
     offset: Singles
 
     def describe(self, skeleton: Skeleton, keys: Indices) -> Singles:
         """A row of length 1 for each of these places."""
-        rows = dense(patches(skeleton, keys), self.matrix, self.offset, -np.inf)
+        rows = dense(patches(skeleton, keys, self.scales), self.matrix, self.offset, -np.inf)
         rows /= np.sqrt(np.vecdot(rows, rows))[:, None]
         return rows
 
 
-def patches(skeleton: Skeleton, keys: Indices) -> Singles:
+def patches(skeleton: Skeleton, keys: Indices, scales: Floats) -> Singles:
     order = skeleton.places.real.argsort()
     x, y = (axis[order].astype(np.float32) for axis in (skeleton.places.real, skeleton.places.imag))
     directions = ((np.angle(skeleton.axes[order]) / (2 * np.pi) + 1) * _DIRECTIONS).astype(
         np.float32
     )
-    counts = _count(x, y, directions, skeleton.step, skeleton.places[keys], _SHARES)
+    counts = _count(x, y, directions, skeleton.step, skeleton.places[keys], scales, _SHARES)
     return np.sqrt(counts, out=counts)
 
 
@@ -53,17 +55,19 @@ def _count(
     directions: Singles,
     step: float,
     centres: Points,
+    scales: Floats,
     shares: Singles,
 ) -> Singles:
     """The points must be in the order of x."""
-    counts = np.zeros((len(centres), INPUTS), np.float32)
-    for level, scale in enumerate(_SCALES):
+    inputs = len(scales) * INPUTS_A_SCALE
+    counts = np.zeros((len(centres), inputs), np.float32)
+    for level, scale in enumerate(scales):
         stride = max(1, int(scale / step / _POINTS_A_CELL))
         zoom, mass = np.float32(_GRID / (2 * _REACH * scale)), np.float32(stride * step / scale)
         for k, centre in enumerate(centres):
             left = np.float32(centre.real - _REACH * scale)
             bottom = np.float32(centre.imag - _REACH * scale)
-            base, first = k * INPUTS + level * _DIRECTIONS * LANES, np.searchsorted(x, left)
+            base, first = k * inputs + level * INPUTS_A_SCALE, np.searchsorted(x, left)
             for i in range(first + -first % stride, len(x), stride):
                 column, row = (x[i] - left) * zoom, (y[i] - bottom) * zoom
                 if not column < _GRID:

@@ -14,7 +14,7 @@ demo: setup
 serve: setup $(VENV)/server.stamp
 	$(BIN)/paraph serve
 
-test: setup $(VENV)/dev.stamp
+test: setup $(VENV)/dev.stamp node_modules/.stamp
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -42,6 +42,10 @@ $(VENV)/server.stamp: $(VENV)/core.stamp
 
 $(VENV)/dev.stamp: $(VENV)/core.stamp
 	$(INSTALL) '.[dev]'
+	@touch $@
+
+node_modules/.stamp: package-lock.json
+	npm ci --silent
 	@touch $@
 
 # Numba's cache does not notice a change to a helper in another file than the kernel's.

@@ -4,5 +4,13 @@ import sys
 from importlib import import_module
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ("dtw", "library", "pages", "commands", "stores", "limits"):
+    for part in sys.argv[1:] or (
+        "dtw",
+        "library",
+        "pages",
+        "commands",
+        "stores",
+        "overload",
+        "limits",
+    ):
         import_module(part).main()

@@ -1,13 +1,17 @@
 import json
 import os
 import re
+import secrets
+import shutil
 import subprocess
 import sys
+import tempfile
 from contextlib import contextmanager
 from functools import cache
 from itertools import takewhile
 from pathlib import Path
 
+import psycopg
 import pytest
 from hypothesis import settings
 
@@ -22,7 +26,7 @@ ROOT = Path(__file__).parent.parent
 @pytest.fixture(scope="session", autouse=True)
 def away_from_the_users_store(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
-        for name in ("PARAPH_KEY", "PARAPH_API_KEY", "PARAPH_KEY_FILE"):
+        for name in ("PARAPH_KEY", "PARAPH_API_KEY", "PARAPH_KEY_FILE", "PARAPH_TENANT"):
             patch.delenv(name, raising=False)
         folder = tmp_path_factory.mktemp("data")
         patch.setenv("XDG_DATA_HOME", str(folder))
@@ -101,10 +105,10 @@ def serving():
     """Runs `paraph serve` with two workers on a free port of loopback."""
 
     @contextmanager
-    def serve(store):
+    def serve(store, *options):
         words = [sys.executable, "-m", "paraph", "serve", "--port=0", "--workers=2", "--json"]
         with subprocess.Popen(
-            [*words, f"--store={store}"], stdout=subprocess.PIPE, text=True
+            [*words, f"--store={store}", *options], stdout=subprocess.PIPE, text=True
         ) as server:
             try:
                 announced = "".join(takewhile(lambda line: line != "}\n", server.stdout))
@@ -117,5 +121,72 @@ def serving():
 
 @pytest.fixture(scope="session")
 def service(serving, tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("service") / "signers.db") as announced:
-        yield announced
+    store = tmp_path_factory.mktemp("service") / "signers.db"
+    with serving(store, "--allow-origin=https://app.example.com") as announced:
+        yield announced | {"store": store}
+
+
+@pytest.fixture(scope="session")
+def program():
+    def find(name, *folders):
+        if found := shutil.which(name, path=os.pathsep.join([*folders, os.environ["PATH"]])):
+            return found
+        return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def postgres(program):
+    """A real server of our own, on a Unix socket. Gives the socket's folder."""
+    debian = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")))
+    found = program("pg_ctl", *debian)
+    # The server refuses to run as root.
+    user = {"user": "nobody"} if os.geteuid() == 0 else {}
+    with tempfile.TemporaryDirectory() as folder:
+        if user:
+            shutil.chown(folder, **user)
+
+        def control(*words):
+            command = [found, "-D", f"{folder}/data", "-s", *words]
+            subprocess.run(command, check=True, cwd=folder, stdout=subprocess.DEVNULL, **user)
+
+        control("initdb", "-o", "-A trust -U paraph -E UTF8 --no-sync")
+        control("start", "-l", f"{folder}/log", "-o", f"-h '' -k {folder}")
+        try:
+            yield folder
+        finally:
+            control("stop", "-m", "immediate")
+
+
+@pytest.fixture
+def new_database(postgres):
+    """Makes an empty database, with these options of CREATE DATABASE, and gives its URL."""
+
+    def create(options=""):
+        name = f"test_{secrets.token_hex(4)}"
+        with psycopg.connect(
+            host=postgres, user="paraph", dbname="postgres", autocommit=True
+        ) as admin:
+            admin.execute(f"CREATE DATABASE {name} {options}")
+        return f"postgresql://paraph@/{name}?host={postgres}"
+
+    return create
+
+
+@pytest.fixture
+def postgres_url(new_database, tmp_path, monkeypatch):
+    monkeypatch.setenv("PARAPH_KEY_FILE", str(tmp_path / "key"))
+    return new_database()
+
+
+@pytest.fixture(scope="session")
+def node_tool(program):
+    """Runs one of the tools that package.json names."""
+
+    def call(name, *words, **options):
+        command = [program(name, str(ROOT / "node_modules/.bin")), *words]
+        finished = subprocess.run(command, capture_output=True, text=True, **options)
+        assert finished.returncode == 0, finished.stdout + finished.stderr
+
+    return call

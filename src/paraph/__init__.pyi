@@ -8,6 +8,7 @@ from .errors import FileError as FileError
 from .errors import LockedOutError as LockedOutError
 from .errors import MissingExtraError as MissingExtraError
 from .errors import NoSignatureError as NoSignatureError
+from .errors import NotFoundError as NotFoundError
 from .errors import ParaphError as ParaphError
 from .errors import SignatureError as SignatureError
 from .errors import StoreError as StoreError

@@ -91,8 +91,12 @@ class UnknownReferenceError(ParaphError, LookupError):
     """The signer has no reference with this id."""
 
 
+class NotFoundError(ParaphError, LookupError):
+    """There is no such review case, signing link or API key."""
+
+
 class ConflictError(ParaphError):
-    """A signer exists already, or an idempotency key was used for another request."""
+    """Something exists or was done already, or an idempotency key was used for another request."""
 
 
 class LockedOutError(ParaphError):

@@ -13,6 +13,8 @@ MAX_POINTS = 200_000
 MAX_NESTING = 100
 MAX_SECONDS = 600
 MAX_REFERENCES = 200
+# In all of a stored signer's references: 200 of a minute each, at 125 Hz.
+MAX_ENROLLED_POINTS = 1_500_000
 MAX_NAME_LENGTH = 200
 MAX_BODY_BYTES = 32 * 2**20
 # One signer with all their references, in an export.
@@ -27,3 +29,10 @@ MAX_PATH_CELLS = 2**32
 def require_reference_count(count: int) -> None:
     if not 1 <= count <= MAX_REFERENCES:
         raise EnrolmentError(f"enrolling takes 1 to {MAX_REFERENCES} references, not {count}")
+
+
+def require_point_count(count: int) -> None:
+    if count > MAX_ENROLLED_POINTS:
+        raise EnrolmentError(
+            f"a signer's references may hold {MAX_ENROLLED_POINTS:,} points in all, not {count:,}"
+        )

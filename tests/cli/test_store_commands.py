@@ -11,7 +11,12 @@ import paraph
 def here(run, corpus_folder, tmp_path):
     """Runs commands in ann's folder, with the store in its default place under a new home."""
     environment = os.environ | {"PARAPH_STORE": "", "HOME": str(tmp_path), "XDG_DATA_HOME": ""}
-    return lambda line: run(*line.split(), cwd=corpus_folder / "ann", env=environment)
+
+    def command(line):
+        return run(*line.split(), cwd=command.folder, env=environment)
+
+    command.folder = corpus_folder / "ann"
+    return command
 
 
 def test_a_signers_life(here, corpus_folder, tmp_path):
@@ -107,3 +112,21 @@ def test_learning_listing_and_undoing(here):
     )
     again = here("verify ann genuine/4.json")
     assert (again.returncode, "seen before" in again.stdout) == (0, True)
+
+
+def test_reviewing_auditing_and_keys_in_a_tenant(here):
+    here("enroll ann genuine/1.json genuine/2.json genuine/3.json --tenant acme")
+    verified = here("verify ann genuine/6.json --threshold 9 --document d1 --json --tenant acme")
+    case = json.loads(verified.stdout)["id"]
+    assert [
+        json.loads(here(f"review list --json{more}").stdout) != []
+        for more in ("", " --tenant acme")
+    ] == [False, True]
+    assert here(f"review show {case} --report case.html --tenant acme").returncode == 0
+    assert (here.folder / "case.html").stat().st_mode & 0o777 == 0o600
+    assert "closed as genuine" in here(f"review decide {case} genuine --learn --tenant acme").stdout
+    assert here("api-keys make shop --role verify --tenant acme").stdout.startswith("paraph_")
+    assert "shop" in here("api-keys list --tenant acme").stdout
+    assert here("api-keys revoke shop").returncode == 2
+    logged = here("log --document d1 --json --tenant acme").stdout.splitlines()
+    assert [json.loads(line)["event"] for line in logged] == ["decision", "verification"]

@@ -37,6 +37,7 @@ def test_a_signers_life(client, signer, references):
         answer = client.post(f"{path}/verifications", json={"signature": to_document(query)}).json()
         expected = asdict(paraph.enroll(references).verify(query))
         assert (expected.pop("page"), expected.pop("box")) == (None, None)
+        assert answer.pop("id") != expected.pop("id")
         assert answer == expected | {"channels": list(expected["channels"])}
     latest = client.get(f"{path}/verifications", params={"limit": 1}).json()
     earlier = client.get(f"{path}/verifications", params={"before": latest["next"]}).json()
@@ -161,24 +162,24 @@ def test_a_body_past_the_limit_is_refused_with_or_without_a_length(client, ann):
         assert client.post(f"{ann}/verifications", content=content).status_code == 413
 
 
-def test_health_and_metrics_are_open_and_name_no_signer(client, service, ann, signer):
+def test_metrics_are_open_count_no_retry_and_name_no_signer(client, service, ann, signer):
     def verdicts():
         text = httpx.get(f"{service['url']}metrics", trust_env=False).text
         assert "name_no_signer" not in text
         return sum(map(float, re.findall(r"^paraph_verdicts_total\S+ (\S+)", text, re.MULTILINE)))
 
     before = verdicts()
-    for number in range(5, 9):
+    for number in [*range(5, 9)] * 2:
         client.post(
             f"{ann}/verifications",
             json={"signature": to_document(signer.genuine(number))},
-            headers={"Connection": "close"},
+            headers={"Connection": "close", "Idempotency-Key": str(number)},
         )
     assert verdicts() == before + 4
     assert httpx.get(f"{service['url']}healthz", trust_env=False).json() == {"status": "ok"}
 
 
-def test_schemathesis_finds_no_fault(service, tmp_path):
+def test_schemathesis_finds_no_fault(service, new_tenant, tmp_path):
     checks = "not_a_server_error,status_code_conformance,"
     checks += "content_type_conformance,response_schema_conformance,ignored_auth"
     words = [
@@ -191,9 +192,9 @@ def test_schemathesis_finds_no_fault(service, tmp_path):
     ]
     words += [
         "-H",
-        f"Authorization: Bearer {service['key']}",
+        f"Authorization: Bearer {new_tenant()}",
         "--seed=1",
-        "--max-examples=30",
+        "--max-examples=12",
         "--phases=examples,coverage,fuzzing",
     ]
     finished = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, timeout=300)

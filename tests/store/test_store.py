@@ -6,7 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 import sqlalchemy as sa
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.migration import MigrationContext
 
 import paraph
@@ -125,12 +127,19 @@ def test_rotation_retires_the_old_key_and_survives_being_cut_short(
         assert other.verify("ann", signer.genuine(6)).accepted
 
 
-def test_deleting_leaves_no_row(store, signer):
+def test_deleting_leaves_only_a_nameless_entry_in_the_log(store, signer):
     store.verify("ann", signer.genuine(5))
+    store.verify("ann", signer.genuine(6), threshold=9, document="contract")
+    store.links.make("ann", "verify")
     store.delete("ann")
-    assert [
-        name for name, table in schema.metadata.tables.items() if execute(store, sa.select(table))
-    ] == ["paraph_keys"]
+    rows = {
+        name: execute(store, sa.select(table)) for name, table in schema.metadata.tables.items()
+    }
+    assert {name: len(own) for name, own in rows.items() if own} == {
+        "paraph_keys": 1,
+        "paraph_log": 1,
+    }
+    assert [(each.event, each.signer) for each in store.events()] == [("deletion", None)]
 
 
 def test_deleting_leaves_no_byte_in_sqlites_files(tmp_path, signer, references):
@@ -224,3 +233,45 @@ def test_a_store_of_version_1_opens_whole(tmp_path):
         assert "replay" in store.verify("bo", on_paper(signer.genuine(5), 250), threshold=-2).reason
     with paraph.Store(tmp_path / "new.db") as store:
         assert paraph.import_signers(store, Path(__file__).with_name("version-1.jsonl")) == 2
+
+
+def test_a_store_of_version_4_opens_whole(tmp_path, monkeypatch):
+    """It holds synthetic signatures, and its keys are public."""
+    shutil.copy(Path(__file__).with_name("version-4.db"), tmp_path)
+    monkeypatch.setattr("time.time", lambda: 1_799_000_000.0)  # its case has not expired then
+    signer = paraph.SyntheticSigner(1)
+    with paraph.Store(tmp_path / "version-4.db", key="A" * 43) as store:
+        assert store.verify("ann", signer.genuine(7)).accepted
+        assert "replay" in store.verify("ann", signer.genuine(5)).reason
+        key = store.api_keys.identify("paraph_example")
+        assert (key.name, key.role, key.tenant) == ("desk", "review", "acme")
+        acme = store.for_tenant("acme")
+        assert [(s.id, s.kind, s.references) for s in acme.signers()] == [("ann", "scan", 2)]
+        (case,) = acme.cases()
+        assert (case.verification.document, acme.questioned(case.id).kind) == ("contract-7", "scan")
+        assert [each.status for each in store.links.of_signer("ann")] == ["waiting"]
+        assert [each.event for each in acme.events()] == ["verification", "key_made", "enrolment"]
+
+
+def test_a_store_of_version_1_in_postgresql_opens_whole(postgres_url, tmp_path):
+    old = sa.create_engine(
+        f"sqlite:///{shutil.copy(Path(__file__).with_name('version-1.db'), tmp_path)}"
+    )
+    new, tables = sa.create_engine(postgres_url.replace(":", "+psycopg:", 1)), sa.MetaData()
+    with old.connect() as source, new.begin() as target:
+        settings = Config(attributes={"connection": target})
+        settings.set_main_option("script_location", "paraph.store:migrations")
+        command.upgrade(settings, "1")
+        tables.reflect(source)
+        for table in tables.sorted_tables:
+            if table.name != schema.VERSION_TABLE:
+                target.execute(table.insert(), source.execute(table.select()).mappings().all())
+        target.exec_driver_sql("SELECT setval('paraph_log_id_seq', 99)")
+    for engine in (old, new):
+        engine.dispose()
+    with paraph.Store(postgres_url, key="A" * 43) as store:
+        assert [(e.signer, e.outcome) for e in store.log("ann")] == [
+            ("ann", "rejected"),
+            ("ann", "accepted"),
+        ]
+        assert "replay" in store.verify("ann", paraph.SyntheticSigner(1).genuine(5)).reason

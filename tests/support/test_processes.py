@@ -37,7 +37,11 @@ def cluster(tmp_path_factory):
         with Client(scheduler_file=str(folder / "address.json"), set_as_default=False) as client:
             client.wait_for_workers(2, timeout=60)
             address = client.scheduler.address
-        yield address, processes[1:]
+
+        def add_worker():
+            processes.append(start("worker", "--nthreads=1", "--no-nanny"))
+
+        yield address, processes, add_worker
     finally:
         for process in processes:
             process.kill()
@@ -90,14 +94,16 @@ def test_a_cluster_verifies_a_batch_alike(cluster, run, corpus_folder, tmp_path)
     assert [json.loads(line)["file"] for line in outputs[0].splitlines()] == list(map(str, files))
 
 
-def test_a_cluster_evaluates_alike_when_a_worker_is_killed_midway(cluster, real_corpus):
-    address, workers = cluster
+def test_a_cluster_evaluates_alike_when_all_workers_go_for_a_while(cluster, real_corpus):
+    address, (_, *workers), add_worker = cluster
 
-    def kill_one(stage, done, total):
+    def kill_all(stage, done, total):
         if done == 8:
-            workers[0].kill()
-            time.sleep(0.1)
+            for each in workers:
+                each.kill()
+            time.sleep(1)
+            add_worker()
 
     corpus = real_corpus("svc2004-task1")
-    assert paraph.evaluate(corpus, scheduler=address, progress=kill_one) == paraph.evaluate(corpus)
-    assert workers[0].poll() is not None
+    assert paraph.evaluate(corpus, scheduler=address, progress=kill_all) == paraph.evaluate(corpus)
+    assert all(each.poll() is not None for each in workers)

@@ -13,12 +13,12 @@ from paraph.errors import ArgumentError, file_errors
 PathLike = str | os.PathLike[str]
 
 
-def write_text(text: str, path: PathLike) -> None:
-    write_bytes(text.encode(errors="backslashreplace"), path)
+def write_text(text: str, path: PathLike, *, private: bool = False) -> None:
+    write_bytes(text.encode(errors="backslashreplace"), path, private=private)
 
 
-def write_bytes(data: bytes, path: PathLike) -> None:
-    with whole_file(path) as stream:
+def write_bytes(data: bytes, path: PathLike, *, private: bool = False) -> None:
+    with whole_file(path, private=private) as stream:
         stream.write(data)
 
 
@@ -39,14 +39,13 @@ def whole_file(
         target = file.resolve()
         draft = target.with_name(f".paraph-{secrets.token_hex(8)}")
         try:
-            draft.touch(0o600 if private else 0o666, exist_ok=False)
-            with draft.open("wb") as stream:
-                if target.exists() and not private:
-                    shutil.copymode(target, draft)
+            with _named_when_whole(draft, 0o600 if private else 0o666) as stream:
                 yield stream
                 if private:
                     stream.flush()
                     os.fsync(stream.fileno())
+            if target.exists() and not private:
+                shutil.copymode(target, draft)
             if replace:
                 draft.replace(target)
             else:
@@ -58,6 +57,23 @@ def whole_file(
                 os.close(folder)
         finally:
             draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _named_when_whole(file: Path, mode: int) -> Iterator[IO[bytes]]:
+    """On Linux, the file has no name until then, so a killed process leaves nothing behind."""
+    try:
+        unnamed = os.open(file.parent, os.O_TMPFILE | os.O_WRONLY, mode)
+    except (AttributeError, OSError):
+        file.touch(mode, exist_ok=False)
+        with file.open("wb") as stream:
+            yield stream
+        return
+    with os.fdopen(unnamed, "wb") as stream:
+        yield stream
+        stream.flush()
+        # With a folder's descriptor, Python follows the link. The path is absolute, so any serves.
+        os.link(f"/proc/self/fd/{unnamed}", file, src_dir_fd=unnamed)
 
 
 def as_path(path: PathLike) -> Path:

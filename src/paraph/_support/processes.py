@@ -1,6 +1,7 @@
 """Runs a long series of coarse tasks on this machine's cores or on a Dask cluster, alike."""
 
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -78,6 +79,10 @@ def _run_kept(task: Any) -> Any:
     return _work(task)
 
 
+def _as_is(parcel: _Parcel[Task]) -> _Parcel[Task]:
+    return parcel
+
+
 def _run_sent(work: _Parcel[Callable[[Any], Any]], task: _Parcel[Any]) -> Any:
     return work.content(task.content)
 
@@ -107,9 +112,13 @@ def _cluster(work: Callable[[Any], Any], address: str) -> Iterator[_Pool]:
         raise ClusterError("no Dask scheduler answers at this address", source=address) from None
     with client:
         try:
-            # Every worker gets a copy, so that losing one loses nothing.
-            sent = client.scatter(_Parcel(work), broadcast=True, hash=False, direct=False)
-            width = sum(client.nthreads().values())
+            client.wait_for_workers(1, timeout=_SECONDS_TO_CONNECT)
+            # The scheduler keeps a task's arguments, so it can send them again to any later worker.
+            # Data that were scattered would be lost with the last worker that holds them.
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Sending large graph")
+                sent = client.submit(_as_is, _Parcel(work), pure=False)
+            width = max(sum(client.nthreads().values()), 1)
             yield (lambda task: client.submit(_run_sent, sent, _Parcel(task), pure=False)), width
         except (TimeoutError, dask.CancelledError, dask.KilledWorker) as error:
             cause = f"the cluster has no workers, or lost them ({type(error).__name__})"

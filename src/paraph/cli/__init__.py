@@ -7,6 +7,7 @@ import atexit
 import gc
 import io
 import logging
+import signal
 import sys
 import traceback
 from typing import Annotated
@@ -15,14 +16,17 @@ import typer
 
 import paraph
 from paraph.cli import (
+    api_keys,
     compare,
     demo,
     evaluate,
     files,
     find,
     keys,
+    log,
     references,
     reproduce,
+    review,
     serve,
     signers,
     train,
@@ -46,6 +50,7 @@ app.command(cls=Command)(find.find)
 app.command(cls=Command)(references.enroll)
 app.command(cls=Command)(references.learn)
 app.command(cls=Command)(verify.verify)
+app.command(cls=Command)(log.log)
 app.command(cls=Command)(serve.serve)
 app.command(cls=Command)(files.show)
 app.command(cls=Command)(files.convert)
@@ -53,6 +58,8 @@ app.command(cls=Command)(evaluate.evaluate)
 app.command(cls=Command)(reproduce.reproduce)
 app.command(cls=Command)(train.train)
 app.add_typer(signers.signers, name="signers")
+app.add_typer(review.review, name="review")
+app.add_typer(api_keys.api_keys, name="api-keys")
 app.add_typer(keys.keys, name="keys")
 
 
@@ -78,6 +85,8 @@ def main() -> None:
     # Importing Numba makes so many objects that collecting among them costs much of a short run.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # Python would otherwise end at once, and leave a half-written file behind.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     notices = logging.getLogger("paraph")
     notices.addHandler(logging.StreamHandler())
     notices.setLevel(logging.INFO)

@@ -56,7 +56,7 @@ def show(
         draw = {".png": drawing.as_png, ".svg": drawing.as_svg}.get(output.suffix.lower())
         if draw is None:
             raise FileError("the name must end in .png or .svg", source=str(output))
-        write_bytes(draw(panels), output)
+        write_bytes(draw(panels), output, private=True)
     if as_json:
         say_json(facts)
     else:

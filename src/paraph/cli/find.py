@@ -79,14 +79,13 @@ def _write(
     scan: "Scan", found: "list[paraph.Found]", folder: Path, stem: str, inputs: list[str]
 ) -> list[Path]:
     """Gives the files of the cut-outs."""
-    from paraph._support.files import whole_file
+    from paraph._support.files import write_bytes
     from paraph.reports.finds import boxed_pages
     from paraph.signature.scan import png
 
     def written(name: str, picture: bytes) -> Path:
         check_targets(inputs, [file := folder / f"{stem}-{name}.png"], "an input")
-        with whole_file(file, private=True) as stream:
-            stream.write(picture)
+        write_bytes(picture, file, private=True)
         return file
 
     with file_errors(str(folder)):

@@ -21,6 +21,6 @@ def new(as_json: AsJson = False) -> None:
 @keys.command()
 def rotate(location: StoreLocation = None, as_json: AsJson = False) -> None:
     """Encrypt everything under a new key: the first in PARAPH_KEY, or one added to the key file."""
-    with paraph.Store(location) as store:
+    with paraph.Store(location, create=False) as store:
         count = store.rotate_key()
     say_result({"signers": count}, f"Rotated the key. Signers encrypted anew: {count:,}.", as_json)

@@ -51,7 +51,7 @@ def write_report(explanation: "Explanation", title: str, path: Path) -> None:
     from paraph._support.files import write_text
     from paraph.reports.explanation import explanation_page
 
-    write_text(explanation_page(explanation, title), path)
+    write_text(explanation_page(explanation, title), path, private=True)
 
 
 def say_table(rows: Sequence[Sequence[str]]) -> None:

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import paraph
-from paraph.cli.options import AllSignatures, AsJson, MethodName, Replace, SignerId, StoreLocation
+from paraph.cli.options import AllSignatures, AsJson, MethodName, Replace, SignerId
 from paraph.cli.output import say_json, say_result, say_table, warn
 from paraph.cli.reading import Hints, reads_signatures
+from paraph.cli.storing import Opener, opens_store
 from paraph.limits import require_reference_count
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 
 @reads_signatures
+@opens_store
 def enroll(
     signer: SignerId,
     files: Annotated[
@@ -29,13 +31,14 @@ def enroll(
     replace: Replace = False,
     all_signatures: AllSignatures = False,
     method: MethodName = "default",
-    location: StoreLocation = None,
+    *,
+    opened: Opener,
     as_json: AsJson = False,
 ) -> None:
     """Keep a signer's genuine signatures in the store."""
     require_reference_count(len(files))
     references = [paraph.read(file, **hints) for file in files]
-    with paraph.Store(location, method=method) as store:
+    with opened(method=method, create=not add) as store:
         enrolled = store.enroll(
             signer, references, add=add, replace=replace, all_signatures=all_signatures
         )
@@ -44,6 +47,7 @@ def enroll(
 
 
 @reads_signatures
+@opens_store
 def learn(
     signer: SignerId,
     files: Annotated[
@@ -51,13 +55,14 @@ def learn(
     ],
     hints: Hints,
     method: MethodName = "default",
-    location: StoreLocation = None,
+    *,
+    opened: Opener,
     as_json: AsJson = False,
 ) -> None:
     """Follow a signature that drifts: add confirmed ones, which roll over."""
     require_reference_count(len(files))
     signatures = [paraph.read(file, **hints) for file in files]
-    with paraph.Store(location, method=method) as store:
+    with opened(method=method) as store:
         *_, changed = (store.learn(signer, each) for each in signatures)
         _point_out_doubts(store, signer)
     _say_changed(changed, "Learned.", as_json)
@@ -73,14 +78,16 @@ def _say_changed(signer: "Signer", done: str, as_json: bool) -> None:
     say_result(asdict(signer), f"{done} References of {signer.id}: {signer.references}.", as_json)
 
 
+@opens_store
 def list_references(
     signer: SignerId,
     method: MethodName = "default",
-    location: StoreLocation = None,
+    *,
+    opened: Opener,
     as_json: AsJson = False,
 ) -> None:
     """List a signer's references, and point out any that fit the rest badly."""
-    with paraph.Store(location, method=method) as store:
+    with opened(method=method) as store:
         found = store.list_references(signer)
     if as_json:
         say_json(list(map(vars, found)))
@@ -98,17 +105,20 @@ def list_references(
     say_table([("Id", "Added (UTC)", "Origin", "Device", ""), *rows])
 
 
+@opens_store
 def remove(
     signer: SignerId,
     reference: Annotated[int, typer.Argument(metavar="ID", min=0, help="As `references` lists.")],
-    location: StoreLocation = None,
+    *,
+    opened: Opener,
     as_json: AsJson = False,
 ) -> None:
     """Remove one of a signer's references."""
-    with paraph.Store(location) as store:
+    with opened() as store:
         _say_changed(store.remove_reference(signer, reference), "Removed.", as_json)
 
 
+@opens_store
 def unlearn(
     signer: SignerId,
     since: Annotated[
@@ -119,9 +129,10 @@ def unlearn(
             help="Such as 2027-01-31 or 2027-01-31T14:00, in UTC. By default, all.",
         ),
     ] = None,
-    location: StoreLocation = None,
+    *,
+    opened: Opener,
     as_json: AsJson = False,
 ) -> None:
     """Remove the references that were learned from a date on."""
-    with paraph.Store(location) as store:
+    with opened() as store:
         _say_changed(store.unlearn(signer, since), "Undone.", as_json)

@@ -27,6 +27,21 @@ def serve(
         float | None,
         typer.Option(metavar="SCORE", help="Learn from what is accepted from this score up."),
     ] = None,
+    origins: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--allow-origin",
+            metavar="ORIGIN",
+            envvar="PARAPH_ORIGINS",
+            help="A site that may use or embed signing links. Repeat it for several.",
+        ),
+    ] = None,
+    public_url: Annotated[
+        str | None,
+        typer.Option(
+            metavar="URL", envvar="PARAPH_PUBLIC_URL", help="Where browsers reach the service."
+        ),
+    ] = None,
     location: StoreLocation = None,
     as_json: AsJson = False,
 ) -> None:
@@ -47,10 +62,8 @@ def serve(
             say_result({"url": url, "key": key}, f"Open {url}#key={key}", as_json)
 
     running.serve(
-        location,
-        method,
-        learn_above,
-        key,
+        {"location": location, "method": method, "learn_above": learn_above},
+        {"api_key": key, "origins": origins or [], "public_url": public_url},
         (host, port),
         workers or min(cores(), _MOST_WORKERS),
         announce,

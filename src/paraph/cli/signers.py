@@ -8,9 +8,10 @@ import typer
 
 import paraph
 from paraph.cli import references
-from paraph.cli.options import AsJson, Replace, SignerId, StoreLocation
+from paraph.cli.options import AsJson, Replace, SignerId
 from paraph.cli.output import say, say_json, say_result, say_table
 from paraph.cli.remedies import Command
+from paraph.cli.storing import Opener, opens_store
 
 signers = typer.Typer(no_args_is_help=True, help="Show, change, delete, export and import signers.")
 signers.command("references")(references.list_references)
@@ -19,9 +20,10 @@ signers.command()(references.unlearn)
 
 
 @signers.command("list")
-def list_signers(location: StoreLocation = None, as_json: AsJson = False) -> None:
+@opens_store
+def list_signers(opened: Opener, as_json: AsJson = False) -> None:
     """List every signer."""
-    with paraph.Store(location) as store:
+    with opened() as store:
         found = list(store.all_signers())
     if as_json:
         say_json(list(map(vars, found)))
@@ -31,14 +33,16 @@ def list_signers(location: StoreLocation = None, as_json: AsJson = False) -> Non
 
 
 @signers.command()
+@opens_store
 def show(
     signer: SignerId,
     limit: Annotated[int, typer.Option(min=1, max=10**9, metavar="N", help="Of the log.")] = 20,
-    location: StoreLocation = None,
+    *,
+    opened: Opener,
     as_json: AsJson = False,
 ) -> None:
     """Show a signer and their latest verifications."""
-    with paraph.Store(location) as store:
+    with opened() as store:
         found, log = store.signer(signer), store.log(signer, limit=limit)
     if as_json:
         say_json(asdict(found) | {"verifications": list(map(asdict, log))})
@@ -47,10 +51,10 @@ def show(
     rows = [
         (
             f"{e.time:%Y-%m-%d %H:%M:%S}",
-            e.outcome,
+            str(e.outcome),
             f"{e.score:.3f}",
             f"{e.threshold:.3f}",
-            e.model,
+            str(e.model),
         )
         for e in log
     ]
@@ -59,24 +63,27 @@ def show(
 
 
 @signers.command()
-def delete(signer: SignerId, location: StoreLocation = None, as_json: AsJson = False) -> None:
-    """Remove a signer, with their references and their log."""
-    with paraph.Store(location) as store:
+@opens_store
+def delete(signer: SignerId, opened: Opener, as_json: AsJson = False) -> None:
+    """Remove a signer, with all that is held on them."""
+    with opened() as store:
         store.delete(signer)
     say_result({"deleted": signer}, f"Deleted {signer}.", as_json)
 
 
 @signers.command()
+@opens_store
 def export(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A new file, for JSON Lines.")],
     names: Annotated[
         list[str] | None, typer.Argument(metavar="SIGNER", help="By default, all.")
     ] = None,
-    location: StoreLocation = None,
+    *,
+    opened: Opener,
     as_json: AsJson = False,
 ) -> None:
     """Write signers' references to a file, unencrypted."""
-    with paraph.Store(location) as store:
+    with opened() as store:
         count = paraph.export_signers(store, file, names or None)
     say_result(
         {"exported": count}, f"Exported signers: {count:,}. {file} is not encrypted.", as_json
@@ -84,13 +91,15 @@ def export(
 
 
 @signers.command("import", cls=Command)
+@opens_store
 def import_signers(
     file: Annotated[str, typer.Argument(metavar="FILE", help="What `export` wrote.")],
     replace: Replace = False,
-    location: StoreLocation = None,
+    *,
+    opened: Opener,
     as_json: AsJson = False,
 ) -> None:
     """Enrol the signers of an export."""
-    with paraph.Store(location) as store:
+    with opened(create=True) as store:
         count = paraph.import_signers(store, file, replace=replace)
     say_result({"imported": count}, f"Imported signers: {count:,}.", as_json)

@@ -28,6 +28,7 @@ from paraph.cli.output import (
 )
 from paraph.cli.reading import Hints, reads_signatures
 from paraph.cli.remedies import as_options
+from paraph.cli.storing import Opener, opens_store
 from paraph.cli.targets import check_targets
 from paraph.errors import ArgumentError, file_errors
 
@@ -44,11 +45,12 @@ _COLUMNS: tuple[str, ...] = (
     "reason",
     "code",
 )
-_COLUMNS += ("document", "page", "box", "seen_before")
+_COLUMNS += ("document", "page", "box", "seen_before", "id")
 
 
 @reads_signatures
 @takes_policy
+@opens_store
 def verify(
     hints: Hints,
     policy: "paraph.Policy",
@@ -64,11 +66,15 @@ def verify(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="For a batch's results.")
     ] = None,
+    document: Annotated[
+        str | None, typer.Option(metavar="ID", help="Your own id for what was signed, for the log.")
+    ] = None,
     method: options.MethodName = "default",
     report: options.Report = None,
     scheduler: options.Scheduler = None,
     workers: options.Workers = None,
-    location: options.StoreLocation = None,
+    *,
+    opened: Opener,
     as_json: options.AsJson = False,
 ) -> None:
     """Check signatures against a signer in the store.
@@ -77,13 +83,13 @@ def verify(
     Nobody is locked out, and a signature that was seen before is marked so.
     Run a batch again to resume it.
     """
-    if (signer or report) if batch else (not files or output or scheduler):
+    if (signer or report or document) if batch else (not files or output or scheduler):
         raise ArgumentError(
             "give SIGNER FILE..., or else --batch, which alone takes --output and --scheduler"
         )
     if report and len(files or ()) > 1:
         raise ArgumentError("a report explains one file")
-    with paraph.Store(location, method=method) as store:
+    with opened(method=method) as store:
         check_targets([batch, *(files or ()), *store.files], [report, output], "an input")
         if batch:
             results = paraph.verify_batch(
@@ -96,7 +102,10 @@ def verify(
             write_report(
                 store.explain(signer, queries[0], policy=policy), str(queries[0].source), report
             )
-        verdicts = [store.verify(signer, query, policy=policy, guarded=False) for query in queries]
+        verdicts = [
+            store.verify(signer, query, policy=policy, document=document, guarded=False)
+            for query in queries
+        ]
 
     if as_json:
         listed = [{"file": q.source, **asdict(v)} for q, v in zip(queries, verdicts, strict=True)]

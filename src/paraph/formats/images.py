@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image
 
 from paraph._support.arrays import Pixels
 from paraph.errors import ArgumentError, FileError, ParaphError, file_errors, import_extra
@@ -27,28 +27,52 @@ _HEIF = re.compile(rb"....ftyp(hei[cxms]|hev[cx]|m[is]f1)", re.DOTALL)
 _LEAST_STRETCH, _MOST_STRETCH = 1.06, 4.5
 # The filters on warnings are not safe for two threads at once.
 _OPENING = threading.Lock()
-# A file is mostly used right after it is read, so the page that was last decoded is kept.
-_latest: "WeakKeyDictionary[ImageFile, Page]" = WeakKeyDictionary()
+_STRIP_ROWS = 512
+# A larger picture than an A4 page at 600 dpi is read in grey, which takes a quarter of the memory.
+_MOST_COLOUR_PIXELS = 36_000_000
+# What sets a picture upright, by its EXIF orientation.
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+
+
+class _Latest(threading.local):
+    """A file is mostly used right after it is read, so each thread keeps its last decoded page."""
+
+    def __init__(self) -> None:
+        self.page: WeakKeyDictionary[ImageFile, Page] = WeakKeyDictionary()
+
+
+_latest = _Latest()
 
 
 class ImageFile(Scan):
-    """Keeps the file's bytes and decodes them when asked, as many pages would fill gigabytes."""
+    """Keeps the file's bytes and decodes them when asked, as many pages would fill gigabytes.
 
+    `pixel_count` is over all its pages, and is known before any is decoded.
+    """
+
+    pixel_count: int
     _data: bytes
     _hints: Hints
 
     def __init__(self, data: bytes, source: str | None, hints: Hints) -> None:
         with _decoding():
-            count = _page_count(data)
-        _require_page(hints.page, count)
-        if count > MAX_PAGES and hints.page is None:
-            raise FileError(
-                f"has {count:,} pages, past the limit of {MAX_PAGES}; choose one with `page`"
-            )
-        vars(self).update(
-            _data=data, source=source, _hints=hints, page_count=1 if hints.page else count
-        )
-        next(self.pages())  # a damaged file is refused as it is read
+            sizes = _page_sizes(data, hints.page)
+        if len(sizes) > MAX_PAGES:
+            raise FileError(f"has pages past the limit of {MAX_PAGES}; choose one with `page`")
+        vars(self).update(_data=data, source=source, _hints=hints)
+        vars(self).update(page_count=len(sizes), pixel_count=sum(sizes))
+
+    @property
+    def content(self) -> bytes:
+        return self._data
 
     @property
     def pixels(self) -> Pixels:
@@ -61,10 +85,10 @@ class ImageFile(Scan):
     def pages(self) -> Iterator[Page]:
         first = self._hints.page or 1
         for number in range(first, first + self.page_count):
-            if (page := _latest.get(self)) is None or page.number != number:
-                _latest.clear()
+            if (page := _latest.page.get(self)) is None or page.number != number:
+                _latest.page.clear()
                 with file_errors(self.source):
-                    page = _latest[self] = _decoded(self._data, number, self._hints.crop)
+                    page = _latest.page[self] = _decoded(self._data, number, self._hints.crop)
             yield page
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -102,15 +126,26 @@ def _decoding() -> Iterator[None]:
         raise FileError("the image is truncated, damaged or locked") from None
 
 
-def _page_count(data: bytes) -> int:
+def _page_sizes(data: bytes, page: int | None) -> list[int]:
+    """The pixels of one page, or of all. Listing stops just past the limit on pages."""
+
+    def chosen(count: int) -> range:
+        _require_page(page, count)
+        return range(page - 1, page) if page else range(min(count, MAX_PAGES + 1))
+
     if data.startswith(b"%PDF"):
         from paraph.formats import pdf  # slow to import
 
-        return pdf.page_count(data)
-    if not data.startswith((b"II", b"MM")):
-        return 1  # other formats' further frames are previews or animation
+        return pdf.page_sizes(data, chosen)
     with _OPENING, warnings.catch_warnings(action="ignore"):
-        return getattr(_opened(data), "n_frames", 1)
+        image, sizes = _opened(data), []
+        # Other formats' further frames are previews or animation.
+        for index in chosen(getattr(image, "n_frames", 1) if image.format == "TIFF" else 1):
+            if index:
+                image.seek(index)
+            require_size(*image.size)
+            sizes.append(image.width * image.height)
+        return sizes
 
 
 def _decoded(data: bytes, number: int, crop: Sequence[float] | None) -> Page:
@@ -146,10 +181,12 @@ def _upright(data: bytes, index: int) -> tuple[Image.Image, float]:
         image = _opened(data)
         if index:
             image.seek(index)
-        require_size(*image.size)
         tall = _pixel_height(image)
-        ImageOps.exif_transpose(image, in_place=True)
-    return _plain(image), tall
+    image.load()  # slow, so other threads must not wait for it
+    with _OPENING, warnings.catch_warnings(action="ignore"):
+        orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
+    image = _plain(image)
+    return image.transpose(_TURNS[orientation]) if orientation in _TURNS else image, tall
 
 
 def _pixel_height(image: Image.Image) -> float:
@@ -189,14 +226,25 @@ def _plain(image: Image.Image) -> Image.Image:
         return Image.fromarray(as_bytes(np.asarray(image)))
     if image.mode == "LAB":
         return image.getchannel("L")
-    mode = "L" if image.mode in ("1", "L", "LA") else "RGB"
+    is_grey = image.mode in ("1", "L", "LA") or image.width * image.height > _MOST_COLOUR_PIXELS
+    mode = "L" if is_grey else "RGB"
     if not image.has_transparency_data:
-        image.load()
         return image if image.mode == mode else image.convert(mode)
-    image = image.convert("RGBA")
-    grey, opacity = image.convert("LA").split()
+    # A strip at a time, as several whole copies of a large picture would take a gigabyte.
+    strips = [
+        (0, top, image.width, min(top + _STRIP_ROWS, image.height))
+        for top in range(0, image.height, _STRIP_ROWS)
+    ]
+    levels = np.zeros(WHITE + 1)
+    for strip in strips:
+        grey, opacity = image.crop(strip).convert("RGBA").convert("LA").split()
+        levels += grey.histogram(opacity)
     # A page in a dark theme draws white on a canvas that is mostly clear.
-    darkest = next((level for level, count in enumerate(grey.histogram(opacity)) if count), 0)
-    sheet = Image.new(mode, image.size, "black" if darkest > 0.8 * WHITE else "white")
-    sheet.paste(image.convert(mode), mask=opacity)
+    ground = "black" if np.argmax(levels > 0) > 0.8 * WHITE else "white"
+    sheet = Image.new(mode, image.size)
+    for strip in strips:
+        part = image.crop(strip).convert("RGBA")
+        flat = Image.new(mode, part.size, ground)
+        flat.paste(part.convert(mode), mask=part.getchannel("A"))
+        sheet.paste(flat, strip)
     return sheet

@@ -2,6 +2,7 @@
 
 import math
 import threading
+from collections.abc import Callable
 
 import pypdfium2 as pdfium
 from PIL import Image
@@ -15,18 +16,23 @@ _PIXELS_OF_A_HUGE_PAGE = 12_000_000
 _LOCK = threading.Lock()
 
 
-def page_count(data: bytes) -> int:
+def page_sizes(data: bytes, chosen: Callable[[int], range]) -> list[int]:
+    """The pixels that drawing gives, for the pages that are `chosen` from their number."""
     with _LOCK, pdfium.PdfDocument(data) as document:
-        return len(document)
+        areas = [math.prod(document.get_page_size(index)) for index in chosen(len(document))]
+    return [round(area * _scale(area) ** 2) for area in areas]
+
+
+def _scale(area: float) -> float:
+    scale = _DPI / _POINTS_AN_INCH
+    return scale if area * scale**2 <= MAX_PIXELS else math.sqrt(_PIXELS_OF_A_HUGE_PAGE / area)
 
 
 def render(data: bytes, index: int) -> Image.Image:
     # Opened anew for each page, as an open document keeps every picture that it has drawn.
     with _LOCK, pdfium.PdfDocument(data) as document:
         page = document[index]
-        area, scale = math.prod(page.get_size()), _DPI / _POINTS_AN_INCH
-        if area * scale**2 > MAX_PIXELS:
-            scale = math.sqrt(_PIXELS_OF_A_HUGE_PAGE / area)
+        scale = _scale(math.prod(page.get_size()))
         if pdfium.raw.FPDFPage_GetAnnotCount(page):
             # PDFium draws widgets only for a form that it has loaded, and loading one may redraw
             # them blank. So they are merged into the page. That drops annotations which have no

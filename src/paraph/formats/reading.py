@@ -16,7 +16,7 @@ from paraph.formats import arrays
 from paraph.formats.hints import Hints
 from paraph.formats.recognition import from_bytes
 from paraph.limits import MAX_IMAGE_BYTES
-from paraph.signature import Signature, Trajectory
+from paraph.signature import Scan, Signature, Trajectory
 
 Readable: TypeAlias = (
     PathLike
@@ -94,7 +94,10 @@ def parse(data: bytes, source: str | None, hints: Hints) -> Signature:
     """Read a signature from a file's content. Errors call the file `source`."""
     # Absurd values overflow on their way to being refused.
     with file_errors(source), np.errstate(all="ignore"):
-        return adjusted(from_bytes(data, source, hints), hints)
+        signature = adjusted(from_bytes(data, source, hints), hints)
+    if isinstance(signature, Scan):
+        next(signature.pages())  # a damaged file is refused as it is read
+    return signature
 
 
 def adjusted(signature: Signature, hints: Hints) -> Signature:

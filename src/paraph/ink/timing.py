@@ -19,7 +19,7 @@ TICKS_A_RADIUS = 22
 _LIFT_GROWTH = 1.6
 _LONGEST_LIFT = 25
 # Longer strokes are played faster, which bounds the work of aligning them.
-_MOST_TICKS = 60 * RATE
+_MOST_TICKS = 30 * RATE
 # Where no lift is marked, one shows as a wait and a jump of so many usual steps.
 _GAP_IN_TIME, _GAP_IN_PLACE = 4, 2
 # A filled run bends by under this share of a step, lasts so long, and has steps of so many bends.

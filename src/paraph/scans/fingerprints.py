@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,7 +21,7 @@ from paraph.scans.skeleton import (
 from paraph.signature import Signature
 
 _LEAST_CORRELATION = 0.8
-_MOST_PACKED_POINTS = 1200
+_MOST_PACKED_POINTS, _MOST_TRIED = 1200, 8
 _SAMPLES, _ROUNDS = 250, 8
 # This share of one's ink must lie so near the other's, in radii.
 _SHARE, _NEAR = 0.8, 0.012
@@ -45,9 +46,34 @@ def packed(signature: Signature) -> bytes:
 
 def is_copy(query: bytes, original: bytes) -> bool:
     """Of two `packed` shapes, however shifted, scaled, turned, stretched or saved."""
-    if not (query and original):
-        return False
-    (earlier, harmonics, *_), features = _unpacked(original), _unpacked(query)
+    return bool(query and original) and repeats(_unpacked(query), _unpacked(original))
+
+
+class Originals:
+    """Many shapes that another may be a copy of. Only the few likest are tried."""
+
+    def __init__(self, shapes: Mapping[int, ShapeFeatures]) -> None:
+        self._shapes = shapes
+        # A turn changes only the phases of the harmonics.
+        self._spectra = np.abs([each.harmonics.ravel() for each in shapes.values()])
+
+    def copied_by(self, features: ShapeFeatures) -> list[int]:
+        """The numbers of those that it repeats, other than itself."""
+        if not self._shapes:
+            return []
+        likeness = dict(
+            zip(self._shapes, self._spectra @ np.abs(features.harmonics.ravel()), strict=True)
+        )
+        likest = sorted(likeness, key=likeness.__getitem__)[-_MOST_TRIED:]
+        return [
+            n
+            for n in likest
+            if self._shapes[n] is not features and repeats(features, self._shapes[n])
+        ]
+
+
+def repeats(features: ShapeFeatures, original: ShapeFeatures) -> bool:
+    earlier, harmonics, *_ = original
     for facing in map(features.quarter_turned, range(4)):
         angle, correlation = best_turn(facing.harmonics, harmonics, 0.0)
         turned = facing.skeleton.mapped(cmath.rect(1, angle))

@@ -1,7 +1,11 @@
 """Traced writing at a standard place and size, which can be turned, slanted and thinned."""
 
+import hashlib
 import math
-from typing import NamedTuple
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -72,11 +76,28 @@ class ShapeFeatures(NamedTuple):
         return self._replace(skeleton=self.skeleton.mapped(1j**quarters), harmonics=harmonics)
 
 
-@per_signature
+_tracings: "WeakKeyDictionary[Signature, Tracing]" = WeakKeyDictionary()
+
+
 def tracing_of(signature: Signature) -> Tracing:
     """Of a picture's handwriting, or of a pen signature that holds ink, which is drawn first."""
-    picture = handwriting_of(signature) if isinstance(signature, Scan) else on_paper(signature)
-    return BLANK if picture is None else trace(picture)
+    if (known := _tracings.get(signature)) is None:
+        picture = handwriting_of(signature) if isinstance(signature, Scan) else on_paper(signature)
+        known = _tracings[signature] = BLANK if picture is None else trace(picture)
+    return known
+
+
+def know_tracing(scan: Scan, *parts: Any) -> None:
+    """Take the parts of a `Tracing` that was kept, in place of lifting the scan again."""
+    _tracings[scan] = Tracing(*parts)
+
+
+@cache
+def tracer_version() -> bytes:
+    """Changes with any code or network that finds, lifts or traces handwriting."""
+    folder = Path(__file__).parent
+    files = sorted([*folder.glob("*.py"), *folder.glob("weights/*.onnx")])
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).digest()[:8]
 
 
 def leaves_a_trace(signature: Signature) -> bool:

@@ -1,9 +1,11 @@
 """Runs the service under Uvicorn. Workers are processes, and are told all by the environment."""
 
+import ctypes
 import gc
 import json
 import multiprocessing
 import os
+import platform
 import signal
 import socket
 import sys
@@ -19,12 +21,15 @@ from fastapi import FastAPI
 from uvicorn.supervisors import Multiprocess
 
 from paraph.errors import file_errors
-from paraph.service.app import create_app, require_key, warm_up
+from paraph.service.app import create_app, require_settings, warm_up
 from paraph.store import Store
 
 _OPTIONS = "PARAPH_SERVED_OPTIONS"
 # A thread that holds the store's lock must not wait Python's usual 5 ms for each of its turns.
 _SWITCH_SECONDS = 0.0005
+_SECONDS_TO_FINISH = 5
+# M_TRIM_THRESHOLD and M_MMAP_THRESHOLD.
+_MALLOC_OPTIONS = {-1: 16 * 2**20, -3: 8 * 2**20}
 
 
 class _OwnListener:
@@ -41,26 +46,26 @@ class _OwnListener:
 
 
 def serve(
-    location: str | None,
-    method: str,
-    learn_above: float | None,
-    api_key: str,
+    store_options: dict[str, Any],
+    app_options: dict[str, Any],
     address: tuple[str, int],
     workers: int,
     announce: Callable[[str, int], None],
 ) -> None:
-    """`announce` gets the host and the port, once a worker answers on it."""
-    require_key(api_key)
+    """The options are the keywords of `Store` and of `create_app`.
+
+    `announce` gets the host and the port, once a worker answers on it.
+    """
+    require_settings(**app_options)
     # This shows a wrong key at once, and compiles what each worker would otherwise compile.
-    with Store(location, method=method, learn_above=learn_above) as store:
+    with Store(**store_options) as store:
         warm_up(store)
     with file_errors(f"{address[0]}, port {address[1]}"):
         listener = _bound(address)
     address = address[0], listener.getsockname()[1]
 
-    options = json.dumps({"method": method, "learn_above": learn_above})
-    os.environ.update({"PARAPH_API_KEY": api_key, _OPTIONS: options, "OPENBLAS_NUM_THREADS": "1"})
-    os.environ.update({"PARAPH_STORE": location} if location else {})
+    os.environ[_OPTIONS] = json.dumps([store_options, app_options])
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     # The access log would name signers.
     config = uvicorn.Config(
         f"{__name__}:worker",
@@ -69,6 +74,7 @@ def serve(
         access_log=False,
         log_level="warning",
         ws="none",
+        timeout_graceful_shutdown=_SECONDS_TO_FINISH,
     )
     with listener, tempfile.TemporaryDirectory(prefix="paraph-metrics-") as folder:
         threading.Thread(target=_when_open, args=(address, announce), daemon=True).start()
@@ -103,8 +109,17 @@ def _when_open(address: tuple[str, int], announce: Callable[[str, int], None]) -
     announce(host, address[1])
 
 
+def _give_large_blocks_back() -> None:
+    """Each thread would otherwise keep the memory of its largest request, under glibc."""
+    if platform.libc_ver()[0] == "glibc":
+        for option, size in _MALLOC_OPTIONS.items():
+            ctypes.CDLL(None).mallopt(option, size)
+
+
 def worker() -> FastAPI:
-    app = create_app(Store(**json.loads(os.environ[_OPTIONS])), os.environ["PARAPH_API_KEY"])
+    _give_large_blocks_back()
+    store_options, app_options = json.loads(os.environ[_OPTIONS])
+    app = create_app(Store(**store_options), **app_options)
     if parent := multiprocessing.parent_process():
         threading.Thread(target=_stop_after, args=(parent,), daemon=True).start()
     sys.setswitchinterval(_SWITCH_SECONDS)

@@ -65,6 +65,11 @@ class Scan:
     def pixels(self) -> Pixels:
         return self._levels if self._levels.ndim == 2 else grey_of(next(self.pages()))
 
+    @property
+    def content(self) -> bytes:
+        """The file that it was read from, or else its levels."""
+        return self._levels.tobytes()
+
     def pages(self) -> Iterator[Page]:
         """One at a time, so that a long document takes no more memory than a short one."""
         from PIL import Image  # pen signatures need not wait for it
@@ -112,7 +117,8 @@ def png(pixels: "ArrayLike | Image") -> bytes:
     from PIL import Image  # pen signatures need not wait for it
 
     stream = io.BytesIO()
-    Image.fromarray(np.asarray(pixels)).save(stream, "PNG", compress_level=1)
+    image = pixels if isinstance(pixels, Image.Image) else Image.fromarray(np.asarray(pixels))
+    image.save(stream, "PNG", compress_level=1, icc_profile=None)
     return stream.getvalue()
 
 

@@ -16,13 +16,14 @@ from paraph.formats.reading import content, parse
 from paraph.methods.identity import identity
 from paraph.methods.registry import is_built_in, method_for
 from paraph.store import journal
-from paraph.store.history import History, record_for
+from paraph.store.history import History
 from paraph.store.manifest import Row, rows
+from paraph.store.records import require_document
 from paraph.store.store import Store
 from paraph.store.templates import Templates
 from paraph.store.vault import Enrolment
+from paraph.store.verifying import Judged, judged
 from paraph.verification import Policy, Verdict
-from paraph.verification.fingerprints import Record
 from paraph.verification.policy import policy_of
 
 _ROWS_A_TASK, _BYTES_A_TASK = 100, 2**20
@@ -50,14 +51,13 @@ class BatchResult:
 
 
 class _Item(NamedTuple):
-    """Until it is judged, it has the file's `data`. After that, a `model` and a `record`."""
+    """Until it is judged, it has the file's `data`. After that, it is `judged`."""
 
     result: BatchResult
     retry: journal.Retry | None = None
     data: bytes | None = None
-    model: str | None = None
     row: Row | None = None
-    record: Record | None = None
+    judged: Judged | None = None
 
 
 class _Task(NamedTuple):
@@ -126,7 +126,7 @@ def _task(store: Store, items: list[_Item], setting: Callable[[str], str]) -> _T
                 row = store.vault.row(connection, signer)
                 unchanged = f"{setting(row.kind)} {row.revision}"
                 retries = [_retry(items[place], unchanged) for place in places]
-                known = journal.first_answers(connection, row, store.vault.seal_of(row), retries)
+                known = journal.first_entries(connection, row, store.vault.seal_of(row), retries)
                 if len(known) < len(retries):
                     enrolments[signer] = store.vault.enrolment(connection, signer)
             except ParaphError as error:
@@ -134,9 +134,14 @@ def _task(store: Store, items: list[_Item], setting: Callable[[str], str]) -> _T
                     items[place] = _Item(replace(items[place].result, error=str(error)))
                 continue
             for place, retry in zip(places, retries, strict=True):
-                answered = _Item(replace(items[place].result, verdict=known.get(retry)))
-                items[place] = answered if retry in known else items[place]._replace(retry=retry)
+                items[place] = items[place]._replace(retry=retry)
+                if retry in known:
+                    items[place] = _answered(items[place], journal.verdict_of(known[retry]))
     return _Task(items, enrolments)
+
+
+def _answered(item: _Item, verdict: Verdict) -> _Item:
+    return _Item(replace(item.result, verdict=verdict))
 
 
 def _retry(item: _Item, setting: str) -> journal.Retry:
@@ -154,24 +159,23 @@ def _by_signer(items: list[_Item], counts: Callable[[_Item], bool]) -> list[tupl
 
 
 def _judge(templates: Templates, policy: Policy, hints: Hints, task: _Task) -> list[_Item]:
-    def judged(item: _Item) -> _Item:
+    def judge(item: _Item) -> _Item:
         if item.data is None or item.row is None:
             return item
         result, enrolment = item.result, task.enrolments[item.result.signer]
         try:
+            require_document(result.document)
             own_policy, own_hints = _for_row(item.row, policy, hints)
             built = templates.get(enrolment.revision, own_policy, lambda: enrolment)
-            judgement = built.template.judge(parse(item.data, result.file, own_hints))
+            found = judged(built, parse(item.data, result.file, own_hints), own_policy)
         except ParaphError as error:
             unsigned = isinstance(error, NoSignatureError)
             return _Item(replace(result, error=str(error), unsigned=unsigned))
-        result, record = (
-            replace(result, verdict=judgement.verdict),
-            record_for(built.template, judgement),
-        )
-        return _Item(result, item.retry, model=built.model, record=record)
+        answer = found.answer._replace(document=result.document, retry=item.retry)
+        result = replace(result, verdict=answer.verdict)
+        return _Item(result, item.retry, judged=Judged(answer, found.record, None))
 
-    return list(map(judged, task.items))
+    return list(map(judge, task.items))
 
 
 def _for_row(row: Row, policy: Policy, hints: Hints) -> tuple[Policy, Hints]:
@@ -187,18 +191,20 @@ def _for_row(row: Row, policy: Policy, hints: Hints) -> tuple[Policy, Hints]:
 def _logged(store: Store, items: list[_Item]) -> list[BatchResult]:
     # Alone, as it locks many signers, which could deadlock with another such transaction.
     with store.database.writing(alone=True) as connection:
-        for signer, places in _by_signer(items, lambda item: item.model is not None):
+        for signer, places in _by_signer(items, lambda item: item.judged is not None):
             if (row := store.vault.find(connection, signer, lock=True)) is None:
                 continue  # deleted meanwhile, with their log
-            seal, fresh = store.vault.seal_of(row), []
+            seal, fresh = store.vault.seal_of(row), {}
             retries = [retry for place in places if (retry := items[place].retry)]
-            known = journal.first_answers(connection, row, seal, retries)
+            known = journal.first_entries(connection, row, seal, retries)
             history = History(connection, row, seal)
             for place in places:
-                result, retry, _, model, _, record = item = items[place]
-                if result.verdict and model and retry and retry not in known:
-                    verdict = history.note(result.verdict, record)
-                    items[place] = item._replace(result=replace(result, verdict=verdict))
-                    fresh.append((verdict, model, retry))
-            journal.record(connection, row, seal, fresh)
+                if (retry := items[place].retry) in known:  # by another run of the same batch
+                    items[place] = _answered(items[place], journal.verdict_of(known[retry]))
+                elif found := items[place].judged:
+                    verdict = history.note(found.answer.verdict, found.record)
+                    fresh[place] = found.answer._replace(verdict=verdict)
+            logged = journal.record(connection, row, seal, store.vault.caller, [*fresh.values()])
+            for place, verdict in zip(fresh, logged, strict=True):
+                items[place] = _answered(items[place], verdict)
     return [item.result for item in items]

@@ -1,6 +1,7 @@
 """Connections and transactions. All that differs between SQLite and PostgreSQL is here."""
 
 import os
+import shutil
 import sqlite3
 import threading
 import time
@@ -10,41 +11,52 @@ from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
-from platformdirs import user_data_path
 
-from paraph._support.files import PathLike, as_path
+from paraph._support.files import PathLike
 from paraph.errors import StoreError, file_errors, import_extra
+from paraph.store.locations import default_file, url_of
 from paraph.store.schema import REVISION, VERSION_TABLE
 
 _PATIENCE = 60
 _PAUSE = 0.0005
-_PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON")
+_PRAGMAS: tuple[str, ...] = (
+    "journal_mode = WAL",
+    "synchronous = FULL",
+    "foreign_keys = ON",
+    "secure_delete = ON",
+)
+# On macOS, a plain sync leaves the data in the drive's cache.
+_PRAGMAS += ("fullfsync = ON", "checkpoint_fullfsync = ON")
+_OLDEST_SQLITE = (3, 35)
+_POSTGRES_DEFAULTS = {"connect_timeout": "10", "client_encoding": "UTF8"}
+_LEAST_FREE_BYTES = 8 * 2**20
+_ABSENT = "there is no store here; enrolling a signer makes one"
 # Any number serves, as long as all of paraph's processes agree on it.
 _ADVISORY_LOCK = 0x706172617068
-
-
-def data_folder() -> Path:
-    return user_data_path("paraph", appauthor=False)
 
 
 class Database:
     """`file` is SQLite's, or None. `name` is for messages, and holds no password."""
 
-    def __init__(self, location: PathLike | None) -> None:
-        location = location or os.environ.get("PARAPH_STORE") or data_folder() / "signers.db"
-        url = _url(location)
+    def __init__(self, location: PathLike | None, *, create: bool) -> None:
+        url = url_of(location)
         self.file = Path(url.database or "") if url.drivername == "sqlite" else None
         self.name = str(self.file or url.set(drivername="postgresql", query={}))
+        self._creates = create or self.file == default_file().absolute()
         options: dict[str, Any] = {"hide_parameters": True, "max_overflow": 20}
         if self.file is None:
             import_extra("psycopg", "postgres", "a store in PostgreSQL")
-            self._engine = sa.create_engine(url, pool_pre_ping=True, **options)
+            self._engine = sa.create_engine(
+                url.set(query=_POSTGRES_DEFAULTS | dict(url.query)),
+                # A row that was locked must be read as it now is, whatever the server's default.
+                isolation_level="READ COMMITTED",
+                # Behind a pooler, each transaction may get another session, without our statements.
+                connect_args={"prepare_threshold": None},
+                pool_pre_ping=True,
+                **options,
+            )
         else:
-            with file_errors(self.name):
-                self.file.parent.mkdir(0o700, parents=True, exist_ok=True)
-                # Closing a file that SQLite has open would drop this process's locks on it.
-                if not self.file.exists():
-                    self.file.touch(0o600)
+            self._prepare_file(self.file)
             self._engine = sa.create_engine(url, creator=self._connect_to_file, **options)
         # Threads that queue here get their turn at once, where SQLite would have them sleep.
         self._one_writer = threading.Lock() if self.file else nullcontext()
@@ -75,8 +87,10 @@ class Database:
 
     def migrate(self) -> None:
         with self.reading() as connection:
-            if _revision(connection) == REVISION:
+            if (revision := _revision(connection)) == REVISION:
                 return
+            if revision is None:
+                self._require_fit_for_new_store(connection)
         from alembic import command, config, util  # slow to import, and seldom needed
 
         settings = config.Config()
@@ -104,8 +118,37 @@ class Database:
                         )
                     time.sleep(_PAUSE)
 
+    def require_room(self) -> None:
+        """SQLite's log reuses its file, so a few writes still succeed on a full disk."""
+        if self.file and shutil.disk_usage(self.file.parent).free < _LEAST_FREE_BYTES:
+            raise StoreError("the disk is full", source=self.name)
+
     def close(self) -> None:
         self._engine.dispose()
+
+    def _prepare_file(self, file: Path) -> None:
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            raise StoreError(
+                f"this Python has SQLite {sqlite3.sqlite_version}, and a store needs 3.35; "
+                "use a newer Python, or PostgreSQL"
+            )
+        with file_errors(self.name):
+            # Closing a file that SQLite has open would drop this process's locks on it.
+            if not file.exists():
+                if not self._creates:
+                    raise StoreError(_ABSENT)
+                file.parent.mkdir(0o700, parents=True, exist_ok=True)
+                file.touch(0o600)
+
+    def _require_fit_for_new_store(self, connection: sa.Connection) -> None:
+        if not self._creates:
+            raise StoreError(_ABSENT, source=self.name)
+        if (
+            self.file is None
+            and (found := connection.scalar(sa.text("SHOW server_encoding"))) != "UTF8"
+        ):
+            cause = f"the database's encoding is {found}; create one with ENCODING 'UTF8'"
+            raise StoreError(cause, source=self.name)
 
     def _connect_to_file(self) -> sqlite3.Connection:
         file = str(self.file)
@@ -117,20 +160,6 @@ class Database:
             connection.close()
             raise
         return connection
-
-
-def _url(location: PathLike) -> sa.URL:
-    if isinstance(location, str) and "://" in location:
-        try:
-            url = sa.make_url(location)
-        except (sa.exc.ArgumentError, ValueError):
-            raise StoreError("the store's URL is malformed") from None
-        if url.get_backend_name() in ("postgres", "postgresql"):
-            return url.set(drivername="postgresql+psycopg")
-        if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
-            raise StoreError("the store must be a file's path, or a postgresql:// URL")
-        location = str(url.database)
-    return sa.URL.create("sqlite", database=str(as_path(location).expanduser().absolute()))
 
 
 def _revision(connection: sa.Connection) -> str | None:

@@ -5,6 +5,7 @@ import hashlib
 import os
 import re
 import secrets
+from collections.abc import Set
 from pathlib import Path
 
 from paraph._support.files import whole_file
@@ -23,11 +24,13 @@ def fingerprint(key: bytes) -> str:
 
 class Keyring:
     def __init__(self, given: str | None, default_file: Path) -> None:
-        self._given = given or os.environ.get("PARAPH_KEY")
+        self._given = os.environ.get("PARAPH_KEY") if given is None else given
+        named = "PARAPH_KEY" if given is None else "the key given"
+        # A secret that failed to load must not quietly give way to a key file.
+        if self._given == "":
+            raise StoreError("is empty; give a key, or leave it unset", source=named)
         self.file = Path(os.environ.get("PARAPH_KEY_FILE") or default_file)
-        self._place = (
-            ("the key given" if given else "PARAPH_KEY") if self._given else str(self.file)
-        )
+        self._place = named if self._given else str(self.file)
         self._keys: dict[str, bytes] = {}
 
     def key(self, wanted: str) -> bytes:
@@ -48,8 +51,11 @@ class Keyring:
             self._write([new_key()], replace=False)
         return next(iter(self._keys))
 
-    def successor(self, current: str) -> str:
-        """The fingerprint of the key to rotate to. The file keeps its old keys, for backups."""
+    def successor(self, current: str, used: Set[str]) -> str:
+        """The fingerprint of the key to rotate to. The file keeps its old keys, for backups.
+
+        `used` has those of all keys that the store has had. The current one finishes a rotation.
+        """
         if not self._given:
             from filelock import FileLock  # slow to import, and seldom needed
 
@@ -58,7 +64,9 @@ class Keyring:
                 self._write([new_key(), *self.file.read_text().split()], replace=True)
                 return next(iter(self._keys))
         self._load()
-        if (newest := next(iter(self._keys))) == current and len(self._keys) == 1:
+        newest, *older = self._keys
+        is_finishing = newest == current and older and used >= set(older)
+        if newest in used and not is_finishing:
             raise StoreError(
                 "to rotate, list a new key before the old one, as NEW,OLD; "
                 "`paraph keys new` prints one",

@@ -6,6 +6,7 @@ import time
 import sqlalchemy as sa
 
 from paraph.errors import LockedOutError
+from paraph.store.records import signer_id
 from paraph.store.schema import signers
 from paraph.store.vault import Row
 
@@ -15,7 +16,7 @@ _COUNT = signers.update().where(signers.c.id == sa.bindparam("owner"))
 
 def require_unlocked(row: Row) -> None:
     if (wait := math.ceil(row.locked_until - time.time())) > 0:
-        raise LockedOutError(row.name, wait)
+        raise LockedOutError(signer_id(row.name), wait)
 
 
 def count_attempt(connection: sa.Connection, row: Row, *, accepted: bool) -> None:

@@ -5,6 +5,7 @@ import json
 from itertools import islice
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from paraph import scans
 from paraph.formats.hints import Hints
@@ -47,12 +48,32 @@ def kind_of_packed(packed: bytes) -> str:
     return Scan.kind if is_image(packed) else Trajectory.kind
 
 
-def unpack(packed: bytes) -> Signature:
+def traced(reference: Signature) -> bytes | None:
+    """A scan's traced strokes, which take far longer to find than to read back."""
+    if not isinstance(reference, Scan):
+        return None
+    places, axes, weights, *sizes = scans.skeleton.tracing_of(reference)
+    columns: list[ArrayLike] = [sizes, places.real, places.imag, axes.real, axes.imag, weights]
+    return scans.skeleton.tracer_version() + np.concatenate(columns).astype("<f4").tobytes()
+
+
+def is_current(tracing: bytes | None) -> bool:
+    """Whether today's networks and rules made it."""
+    return tracing is not None and tracing.startswith(scans.skeleton.tracer_version())
+
+
+def unpack(packed: bytes, tracing: bytes | None = None) -> Signature:
     if is_image(packed):
         from paraph.formats import images  # pen signatures need not wait for Pillow
 
-        scan = images.ImageFile(packed, None, Hints())
-        return Handwriting(scan.pixels) if packed.endswith(_LIFTED) else scan
+        scan: Scan = images.ImageFile(packed, None, Hints())
+        scan = Handwriting(scan.pixels) if packed.endswith(_LIFTED) else scan
+        if tracing and is_current(tracing):
+            values = np.frombuffer(tracing.removeprefix(scans.skeleton.tracer_version()), "<f4")
+            x, y, across, up, weights = values[3:].reshape(5, -1)
+            places, axes = (x + 1j * y).astype(complex), (across + 1j * up).astype(complex)
+            scans.skeleton.know_tracing(scan, places, axes, weights.copy(), *values[:3].tolist())
+        return scan
     line, _, body = packed.partition(b"\n")
     heading = json.loads(line)
     values = np.frombuffer(body, "<f8").reshape(len(heading["channels"]), -1)

@@ -1,44 +1,70 @@
 """The store's public face."""
 
+import copy
 import math
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from dataclasses import replace
 from datetime import date
-from functools import partial
-from numbers import Real
 from pathlib import Path
 from typing import Any, Self
 
 import sqlalchemy as sa
 
 from paraph._support.files import PathLike
-from paraph.errors import ArgumentError, EnrolmentError, UnknownSignerError, require_whole
+from paraph.errors import ArgumentError, require_whole
 from paraph.methods.registry import find_method, new_references
 from paraph.signature import Signature
-from paraph.store import journal, lockout
+from paraph.store import audit, schema
+from paraph.store.api_keys import ApiKeys
 from paraph.store.database import Database
 from paraph.store.enrolments import Enrolments
-from paraph.store.history import History, record_for
-from paraph.store.packing import kind_of_packed, query_bytes, unpack
-from paraph.store.records import LogEntry, Reference, Signer, moment, require_id, seconds
-from paraph.store.schema import signers
-from paraph.store.templates import Built, Templates
+from paraph.store.links import RESULT_SECONDS, Links
+from paraph.store.packing import kind_of_packed, unpack
+from paraph.store.records import (
+    Caller,
+    Case,
+    Decision,
+    LogEntry,
+    Reference,
+    Signer,
+    moment,
+    require_id,
+    seconds,
+    signer_id,
+)
+from paraph.store.reviews import Reviews, drop_expired
+from paraph.store.schema import DEFAULT_TENANT, signers
+from paraph.store.templates import Templates
 from paraph.store.vault import Row, Vault
+from paraph.store.verifying import Request, Verifier, given_key
 from paraph.verification import Method, Policy, Verdict
 from paraph.verification.explanation import Explanation
-from paraph.verification.guards import REPLAY
 from paraph.verification.inputs import as_signature, signature_list
-from paraph.verification.policy import policy_of
+from paraph.verification.policy import is_finite, policy_of
 
 
 class Store:
     """Signers and their references, encrypted in a database. Threads and processes may share one.
 
-    `location` is the path of a SQLite file or a PostgreSQL URL, and by default `PARAPH_STORE` or a
-    file in the user's data folder. `key` takes the place of `PARAPH_KEY` and of the key file.
-    `method` is as in `enroll`. It is not stored, so any later model judges the same references.
-    With `learn_above`, a signature that is accepted under guard from this score up is learned.
+    Parameters
+    ----------
+    location
+        The path of a SQLite file, or a PostgreSQL URL. By default it is `PARAPH_STORE`, or else a
+        file in the user's data folder.
+    key
+        The encryption key, in place of `PARAPH_KEY` and the key file.
+    method
+        What judges, as in `paraph.enroll`. It is not stored, so a later model can take over.
+    learn_above
+        Learn each signature that is accepted, under the guards, with this score or more.
+    tenant
+        Whose signers to work with. Tenants share a database and see nothing of each other.
+    create
+        Whether to make the store if it does not exist.
+
+    Raises
+    ------
+    StoreError
+        If the store cannot be opened, or its key is missing or wrong.
     """
 
     def __init__(
@@ -48,21 +74,35 @@ class Store:
         key: str | None = None,
         method: PathLike | Method = "default",
         learn_above: float | None = None,
+        tenant: str = DEFAULT_TENANT,
+        create: bool = True,
     ) -> None:
-        if not (
-            learn_above is None or (isinstance(learn_above, Real) and math.isfinite(learn_above))
-        ):
+        if not (learn_above is None or is_finite(learn_above)):
             raise ArgumentError("the score to learn above must be a finite number")
+        require_id(tenant, "a tenant's name")
         self._learn_above = math.inf if learn_above is None else learn_above
         self.method = find_method(method)
-        self.templates, self.database = Templates(self.method), Database(location)
+        self.templates, self.database = Templates(self.method), Database(location, create=create)
         try:
             self.database.migrate()
-            self.vault = Vault(self.database, key)
+            self._attach(Vault(self.database, key, Caller(tenant)))
+            self.drop_expired()
         except BaseException:
             self.close()
             raise
-        self.enrolments = Enrolments(self.database, self.vault, self.templates, self.method)
+
+    def for_tenant(self, tenant: str, *, key_name: str | None = None) -> Self:
+        """The same open store, as another tenant sees it. Its log entries name `key_name`."""
+        require_id(tenant, "a tenant's name")
+        view = copy.copy(self)
+        view._attach(self.vault.for_caller(Caller(tenant, key_name)))
+        return view
+
+    def _attach(self, vault: Vault) -> None:
+        self.vault, self.api_keys, self.links = vault, ApiKeys(vault), Links(vault)
+        self.enrolments = Enrolments(vault, self.templates, self.method)
+        self.verifier = Verifier(vault, self.templates, self.enrolments, self._learn_above)
+        self._reviews = Reviews(vault, self.enrolments)
 
     def enroll(
         self,
@@ -72,10 +112,12 @@ class Store:
         add: bool = False,
         replace: bool = False,
         all_signatures: bool = False,
+        idempotency_key: str | None = None,
     ) -> Signer:
         """Enrol a new signer; or `add` to an existing one's references, or `replace` them.
 
-        `all_signatures` takes every signature in each picture, as in `paraph.enroll`.
+        `all_signatures` takes every signature in each picture, as in `paraph.enroll`. A retry
+        under an `idempotency_key` changes nothing.
         """
         require_id(signer)
         if add and replace:
@@ -83,10 +125,10 @@ class Store:
         if not (given := signature_list(references, "references")) and add:
             raise ArgumentError("there are no references to add")
         given = new_references(self.method, given, all_signatures=all_signatures)
-        if add:
-            return _signer(self.enrolments.add(signer, given))
-        checked = self.enrolments.checked(given, "enrolled")
-        return _signer(self.enrolments.begin(signer, checked, replace=replace))
+        key = given_key(idempotency_key)
+        return _signer(
+            self.enrolments.enrol(signer, given, add=add, replace=replace, retry_key=key)
+        )
 
     def learn(self, signer: str, signature: Signature) -> Signer:
         """Add a signature that was confirmed as the signer's by other means.
@@ -115,6 +157,7 @@ class Store:
         signature: Signature,
         *,
         policy: Policy | None = None,
+        document: str | None = None,
         guarded: bool = True,
         idempotency_key: str | None = None,
         **keywords: Any,
@@ -124,41 +167,11 @@ class Store:
         A replay is rejected, and five attempts in a row that are not accepted lead to
         `LockedOutError`. To check an archive, give `guarded=False`: a replay then keeps its outcome
         and is marked `seen_before`. A retry under an `idempotency_key` gets the first answer.
+        `document` is your own id for what was signed, and goes into the log.
         """
         query = as_signature(signature, "the query")
-        policy, retry = policy_of(policy, **keywords), None
-        if idempotency_key is not None:
-            key = str(idempotency_key).encode(errors="replace")
-            retry = journal.Retry(b"given " + key, journal.asked(policy, query_bytes(query)))
-        while True:  # judging runs outside the lock, and again if the signer has changed
-            with self.database.reading() as connection:
-                row = self.vault.row(connection, signer)
-                if first := self._first_answer(connection, row, retry):
-                    return first
-                if guarded:
-                    lockout.require_unlocked(row)
-                built = self._template(connection, row, policy)
-            verdict, judged = judgement = built.template.judge(query)
-            record = record_for(built.template, judgement)
-            with self.database.writing() as connection:
-                row = self.vault.row(connection, signer, lock=True)
-                if row.revision != built.revision:
-                    continue
-                if first := self._first_answer(connection, row, retry):
-                    return first
-                seal = self.vault.seal_of(row)
-                verdict = History(connection, row, seal).note(verdict, record)
-                if guarded:
-                    lockout.require_unlocked(row)
-                    if verdict.seen_before:
-                        lowest = built.template.lowest_score
-                        verdict = replace(verdict, **REPLAY._asdict(), score=lowest)
-                    lockout.count_attempt(connection, row, accepted=verdict.accepted)
-                journal.record(connection, row, seal, [(verdict, built.model, retry)])
-            if guarded and verdict.accepted and verdict.score >= self._learn_above:
-                with suppress(EnrolmentError, UnknownSignerError):  # the verdict stands without it
-                    self.enrolments.learn(signer, judged, "accepted")
-            return verdict
+        policy, key = policy_of(policy, **keywords), given_key(idempotency_key)
+        return self.verifier.verify(Request(signer, query, policy, document, key, guarded)).verdict
 
     def explain(
         self,
@@ -171,20 +184,31 @@ class Store:
         """The verdict with what led to it, neither guarded nor logged."""
         with self.database.reading() as connection:
             row = self.vault.row(connection, signer)
-            built = self._template(connection, row, policy_of(policy, **keywords))
+            built = self.verifier.template(connection, row, policy_of(policy, **keywords))
         return built.template.explain(signature)
 
     def signer(self, signer: str) -> Signer:
         with self.database.reading() as connection:
             return _signer(self.vault.row(connection, signer))
 
-    def signers(self, *, after: str | None = None, limit: int = 100) -> list[Signer]:
-        """A page of signers in the order of their ids. Give the last id as `after` for the next."""
+    def signers(
+        self, *, after: str | None = None, limit: int = 100, search: str | None = None
+    ) -> list[Signer]:
+        """A page of signers in the order of their ids. Give the last id as `after` for the next.
+
+        With `search`, only those whose id holds this text, in any letter case.
+        """
         require_whole("limit", limit, least=1)
-        page = sa.select(signers).order_by(signers.c.name).limit(limit)
+        caller = self.vault.caller
+        page = sa.select(signers).where(signers.c.tenant == caller.tenant)
+        page = page.order_by(signers.c.name).limit(limit)
         if after:
-            require_id(after)
-            page = page.where(signers.c.name > after)
+            page = page.where(signers.c.name > caller.stored_name(after))
+        if search:
+            if not search.isprintable():
+                return []
+            own_id = sa.func.substr(signers.c.name, len(caller.stored_name("-")), type_=sa.Text)
+            page = page.where(own_id.icontains(search, autoescape=True))
         with self.database.reading() as connection:
             return list(map(_signer, connection.execute(page)))
 
@@ -218,21 +242,50 @@ class Store:
 
     def log(self, signer: str, *, before: int | None = None, limit: int = 100) -> list[LogEntry]:
         """A page of verifications, latest first. Give the last id as `before` for the next."""
-        require_whole("limit", limit, least=1)
-        with self.database.reading() as connection:
-            return journal.entries(connection, self.vault.row(connection, signer), before, limit)
+        require_id(signer)
+        return self.events(signer=signer, event="verification", before=before, limit=limit)
+
+    def events(
+        self, *, before: int | None = None, limit: int = 100, **wanted: Any
+    ) -> list[LogEntry]:
+        """A page of the whole log, latest first. Give the last id as `before` for the next.
+
+        Filter it by `signer`, `event`, `outcome`, `document`, `key`, `since` and `until`.
+        """
+        return audit.page(self.vault, audit.Filter(**wanted), before, limit)
+
+    def all_events(self, **wanted: Any) -> Iterator[LogEntry]:
+        """All pages of `events`."""
+        return audit.everything(self.vault, audit.Filter(**wanted))
+
+    def cases(self, *, signer: str | None = None, after: int = 0, limit: int = 100) -> list[Case]:
+        """A page of the review queue, oldest first. Give the last id as `after` for the next."""
+        self.drop_expired()
+        return self._reviews.waiting(signer, after, limit)
+
+    def case(self, verification_id: int) -> Case:
+        """One case of the review queue, by the id of its verdict."""
+        return self._reviews.case(verification_id)
+
+    def questioned(self, verification_id: int) -> Signature:
+        """The signature of a case."""
+        return self._reviews.signature(verification_id)
+
+    def decide(self, verification_id: int, *, genuine: bool, learn: bool = False) -> Decision:
+        """Close a case with a reviewer's decision, and `learn` its signature if that is genuine.
+
+        Raises `ConflictError` if it was decided already, and `NotFoundError` if it is not waiting.
+        """
+        return self._reviews.decide(verification_id, genuine, learn)
+
+    def drop_expired(self) -> None:
+        """Erase the cases and signing links whose time is up, as opening the store does."""
+        drop_expired(self.database, schema.cases)
+        drop_expired(self.database, schema.links, RESULT_SECONDS)
 
     def delete(self, signer: str) -> None:
-        """Remove the signer with their references and their log."""
-        require_id(signer)
-        removal = signers.delete().where(signers.c.name == signer).returning(signers.c.revision)
-        with self.database.writing() as connection:
-            revision = connection.scalar(removal)
-        # Also if nobody was found, as the deletion that removed them may have been cut short.
-        self.database.scrub()
-        if revision is None:
-            raise UnknownSignerError(signer)
-        self.templates.forget(revision)
+        """Remove the signer with their references, log, review cases and signing links."""
+        self.enrolments.delete(signer)
 
     def rotate_key(self) -> int:
         """Encrypt everything under a new key, and give the number of signers."""
@@ -254,17 +307,8 @@ class Store:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _first_answer(
-        self, connection: sa.Connection, row: Row, retry: journal.Retry | None
-    ) -> Verdict | None:
-        if retry is None:
-            return None
-        return journal.first_answers(connection, row, self.vault.seal_of(row), [retry]).get(retry)
-
-    def _template(self, connection: sa.Connection, row: Row, policy: Policy) -> Built:
-        load = partial(self.vault.enrolment, connection, row.name)
-        return self.templates.get(row.revision, policy, load)
-
 
 def _signer(row: Row) -> Signer:
-    return Signer(row.name, row.kind, row.reference_count, moment(row.created), moment(row.updated))
+    return Signer(
+        signer_id(row.name), row.kind, row.reference_count, moment(row.created), moment(row.updated)
+    )

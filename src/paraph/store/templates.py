@@ -8,7 +8,7 @@ from cachetools import LRUCache
 
 from paraph.methods.identity import identity
 from paraph.methods.registry import kind_of, method_for
-from paraph.store.packing import unpack
+from paraph.store.packing import is_current, traced, unpack
 from paraph.store.vault import Enrolment
 from paraph.verification import Method, Policy, Template
 from paraph.verification.enrolment import build
@@ -19,13 +19,18 @@ _FOR_A_BYTE, _FOR_A_SHAPE = 8, 1_500_000
 
 
 class Built(NamedTuple):
-    """`doubtful` has the ids of the references that are set aside."""
+    """`references` has the ids of all, and `doubtful` of those that are set aside.
+
+    `new_tracings` has, by id, those that the store lacks.
+    """
 
     template: Template
     model: str
     revision: str
     size: int
+    references: tuple[int, ...]
     doubtful: frozenset[int]
+    new_tracings: dict[int, bytes]
 
 
 class Templates:
@@ -56,7 +61,7 @@ class Templates:
         return Templates, (self._method,)
 
     def _build(self, enrolment: Enrolment, policy: Policy) -> Built:
-        references = {unpack(each.packed): each for each in enrolment.references}
+        references = {unpack(each.packed, each.traced): each for each in enrolment.references}
         method = method_for(self._method, kind_of(references), policy)
         template, size = build(method, list(references), policy), 0
         for signature, kept in references.items():
@@ -65,4 +70,7 @@ class Templates:
                 _FOR_A_SHAPE if by_shape else len(kept.packed) * _FOR_A_BYTE
             )
         doubtful = frozenset(references[each].id for each in template.doubtful)
-        return Built(template, identity(method), enrolment.revision, size, doubtful)
+        ids = tuple(each.id for each in enrolment.references)
+        untraced = {kept.id: s for s, kept in references.items() if not is_current(kept.traced)}
+        tracings = {number: found for number, s in untraced.items() if (found := traced(s))}
+        return Built(template, identity(method), enrolment.revision, size, ids, doubtful, tracings)

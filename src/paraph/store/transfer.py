@@ -43,7 +43,7 @@ def export_signers(store: Store, path: PathLike, signers: Iterable[str] | None =
                 if signers is None:  # deleted meanwhile
                     continue
                 raise
-            documents = [_document(unpack(each.packed)) for each in references]
+            documents = [document_of(unpack(each.packed)) for each in references]
             about = [{"added": moment(e.added).isoformat(), "origin": e.origin} for e in references]
             _write(stream, {"id": signer, "references": documents, "about": about})
             count += 1
@@ -83,7 +83,7 @@ def _write(stream: IO[bytes], record: object) -> None:
     stream.write(json.dumps(record).encode() + b"\n")
 
 
-def _document(signature: Signature) -> Any:
+def document_of(signature: Signature) -> Any:
     if isinstance(signature, Scan):
         return data_url(pack(signature))
     return paraph_json.to_document(signature)

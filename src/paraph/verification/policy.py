@@ -61,12 +61,12 @@ class Policy:
 
     def __post_init__(self) -> None:
         given = [each for each in (self.threshold, self.false_accept_rate) if each is not None]
-        if len(given) > 1 or not all(map(_is_finite, given)):
+        if len(given) > 1 or not all(map(is_finite, given)):
             raise ArgumentError(
                 "give one finite number, as either a threshold or a false accept rate"
             )
         if self.reject_below is not None:
-            if not _is_finite(self.reject_below):
+            if not is_finite(self.reject_below):
                 raise ArgumentError("the score to reject below must be a finite number")
             if self.threshold is not None and self.reject_below > self.threshold:
                 raise ArgumentError("the score to reject below must not be above the threshold")
@@ -101,5 +101,5 @@ def decide(score: float, chosen: Cutoffs, own: Cutoffs) -> Ruling:
     return Ruling(outcome, "below_threshold", _STRICT)
 
 
-def _is_finite(value: object) -> bool:
+def is_finite(value: object) -> bool:
     return isinstance(value, Real) and math.isfinite(value)

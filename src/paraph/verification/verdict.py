@@ -37,7 +37,8 @@ class Verdict:
 
     `code` is a stable word for the `reason`. `channels` names what was compared, if the method
     tells. For a picture, `page` and `box` say where the signature lies that was judged.
-    `seen_before` is true if a store knew the signature already.
+    `seen_before` is true if a store knew the signature already, and `id` is the verdict's entry in
+    the store's log.
     """
 
     accepted: bool = field(init=False)
@@ -50,6 +51,7 @@ class Verdict:
     page: int | None = None
     box: Box | None = None
     seen_before: bool = False
+    id: int | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         vars(self)["accepted"] = self.outcome == "accepted"

@@ -27,6 +27,8 @@ _A_FURTHER_SUSPECT = 25
 _TURNED, _UPRIGHT = 0.85, math.cos(0.1)
 # A bent copy comes this near in some window. Bends are taken as polynomials of this degree.
 _NEAR, _DEGREE = 0.15, 4
+# Pairs of knots: enough for a hundred originals of ten seconds each.
+_MOST_CELLS = 30_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -53,8 +55,11 @@ class Originals:
         self._fingerprints = Fingerprints(each.fingerprint for each in originals)
         self._recordings = {n: e.recording for n, e in enumerate(originals) if e.recording}
 
-    def copied_by(self, signature: Original, skip: int = -1) -> Mask:
-        """Whether the signature was made from each, leaving out the one numbered `skip`."""
+    def copied_by(self, signature: Original, skip: int = -1, cells: int = _MOST_CELLS) -> Mask:
+        """Whether the signature was made from each, leaving out the one numbered `skip`.
+
+        Those with the likest outlines are followed, until so many `cells` of work are done.
+        """
         copied, correlations = self._fingerprints.compare(signature.fingerprint)
         if skip >= 0:
             copied[skip] = False
@@ -64,9 +69,10 @@ class Originals:
             return copied
 
         costs, matches, turns = {}, {}, correlations.tolist()
-        for n, original in self._recordings.items():
-            if n != skip:
-                costs[n], matches[n] = _followed(query, original, turns[n])
+        for n in sorted(self._recordings, key=lambda n: -abs(turns[n])):
+            if n != skip and cells > 0:
+                costs[n], matches[n] = _followed(query, self._recordings[n], turns[n])
+                cells -= len(query.knots) * len(self._recordings[n].knots)
         likely = [n for n in sorted(costs, key=costs.__getitem__) if costs[n] < _DEAREST]
         # A thinned copy is harder to follow than a second signing, but has the same outline.
         suspects = {

@@ -53,6 +53,9 @@ class References(Protocol):
     def consistency(self) -> float | None:
         """The share of signers in training whose references differed more, if that is known."""
 
+    def sample(self, group: Numbers) -> Numbers:
+        """Those of a group that are compared. The rest only serve to recognise copies."""
+
     def suited(self, query: Any) -> Suited: ...
 
     def cases(self, among: Numbers) -> Sequence[int]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -24,7 +25,10 @@ class MixedTemplate(Template, Checkable):
         self._pen, self._scan, self._references = pen, scan, references
         self.threshold, self.reject_below = pen.threshold, pen.reject_below
         self.lowest_score = min(pen.lowest_score, scan.lowest_score)
-        self._drawn = [scans.fingerprints.packed(e) for e in references if e.kind != Scan.kind]
+
+    @cached_property
+    def _drawn(self) -> list[bytes]:
+        return [scans.fingerprints.packed(e) for e in self._references if e.kind != Scan.kind]
 
     @property
     def consistency(self) -> float | None:

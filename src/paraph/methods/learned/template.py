@@ -26,9 +26,9 @@ class LearnedTemplate(Template, Checkable):
     def __init__(self, matcher: Matcher, calibration: Calibration, references: Sequence[Any]):
         self._matcher, self._calibration, self._signatures = matcher, calibration, references
         self._references = prepared = matcher.prepare(references)
-        self._doubted = {
-            n for each in prepared.groups for n in doubtful(prepared, calibration, each)
-        }
+        samples = list(map(prepared.sample, prepared.groups))
+        self._doubted = {n for each in samples for n in doubtful(prepared, calibration, each)}
+        self._compared = {number for each in samples for number in each} - self._doubted
         self._scorers: dict[tuple[Numbers, int], Scorer] = {}
         self.threshold, self.reject_below = calibration.threshold, calibration.reject_below
         self.lowest_score = -calibration.bound
@@ -137,7 +137,7 @@ class LearnedTemplate(Template, Checkable):
         return self._trusted(self._references.suited(query).numbers)
 
     def _trusted(self, numbers: Numbers) -> Numbers:
-        kept = tuple(number for number in numbers if number not in self._doubted)
+        kept = tuple(number for number in numbers if number in self._compared)
         if kept:
             return kept
         return self._trusted(next(each for each in self._references.groups if numbers[0] in each))

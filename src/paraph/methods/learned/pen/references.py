@@ -19,6 +19,7 @@ from paraph.methods.learned.pen.explaining import details
 from paraph.methods.learned.pen.midway import is_midway
 from paraph.methods.learned.pen.settings import Settings
 from paraph.methods.learned.pen.terms import case_of, offered_channels, usable_channels
+from paraph.methods.learned.sampling import sample
 from paraph.signature import Trajectory
 from paraph.verification.reference_checks import Likeness
 
@@ -26,6 +27,9 @@ from paraph.verification.reference_checks import Likeness
 _FEW_POINTS = 100
 # A stranger's also lies far beyond the signer's own spread. Two references show none.
 _TIMES_OWN_SPREAD, _LONE_PAIR = 2.5, 1.15
+# Aligning so many pairs of frames takes about a tenth of a second, and following them two seconds.
+_MOST_CELLS, _MOST_CELLS_FOR_COPIES = 40_000_000, 1_000_000_000
+_FEW_REFERENCES = 3
 
 
 class Norms(NamedTuple):
@@ -58,12 +62,20 @@ class PenReferences:
 
     @property
     def consistency(self) -> float | None:
-        if len(group := self.groups[0]) == 1:
+        if len(group := self.sample(self.groups[0])) == 1:
             return None
         spreads = self._norms.spreads[int(self._offered(group).time)]
         distances = self._reading(group).distances
         spread = distances[np.isfinite(distances)].mean()
         return float(np.interp(spread, spreads, np.linspace(1, 0, len(spreads))))
+
+    def sample(self, group: Numbers) -> Numbers:
+        def is_affordable(chosen: Numbers) -> bool:
+            signatures, timed = [self._signatures[n] for n in chosen], self._offered(chosen).time
+            frames = sum(len(motion(each, timed=timed).place) for each in signatures)
+            return frames**2 * len(self.groups) <= _MOST_CELLS
+
+        return sample(group, is_affordable)
 
     def suited(self, query: Trajectory) -> Suited:
         return self._devices.suited(query)
@@ -96,22 +108,37 @@ class PenReferences:
 
     def likeness(self) -> Likeness:
         signatures, everyone = self._signatures, tuple(range(len(self._signatures)))
-        copies = [self._originals.copied_by(as_original(s), n) for n, s in enumerate(signatures)]
+        cells = _MOST_CELLS_FOR_COPIES // len(signatures)
+        copies = [
+            self._originals.copied_by(as_original(s), n, cells) for n, s in enumerate(signatures)
+        ]
         # Between two kinds of device, the shape may agree where the timing does not.
         ways = {self._offered(everyone).time} | ({False} if len(self.groups) > 1 else set())
-        alike = [self._alike(self._reading(everyone, timed), timed) for timed in ways]
+        alike = [self._alike(self._distances(everyone, timed), timed) for timed in ways]
         marks = [intricacy(motion(without_dots(each), timed=False)) for each in signatures]
         simple = np.array(marks) < self._settings.intricacy[0]
         return Likeness(signatures, np.array(copies), np.any(alike, axis=0), simple)
 
-    def _alike(self, reading: Reading, timed: bool) -> Mask:
+    def _distances(self, everyone: Numbers, timed: bool) -> Floats:
+        """Between each two of a sample, and from each of the rest to a few. Others are infinite."""
+        chosen, distances = self.sample(everyone), np.full((len(everyone),) * 2, np.inf)
+        distances[np.ix_(chosen, chosen)] = self._reading(chosen, timed).distances
+        few = chosen[:: max(len(chosen) // _FEW_REFERENCES, 1)][:_FEW_REFERENCES]
+        for number in sorted(set(everyone) - set(chosen)):
+            moved, misplaced = (
+                self._reading(few, timed).measure(self._signatures[number])[1].distances
+            )
+            distances[number, few] = moved * misplaced**self._settings.layout_in_distance
+        return distances
+
+    def _alike(self, distances: Floats, timed: bool) -> Mask:
         """The limit is loose, as a reference that passes it and still fits badly is set aside."""
         points = np.median([np.count_nonzero(each.pen_down) for each in self._signatures])
         limit = self._norms.strangeness[int(timed)] * min(max(_FEW_POINTS / points, 1) ** 0.5, 2)
         if len(self._signatures) <= 2:
-            return np.asarray(reading.distances < _LONE_PAIR * limit)
-        own_spread = np.median(reading.distances.min(axis=1))
-        return np.asarray(reading.distances < max(limit, _TIMES_OWN_SPREAD * own_spread))
+            return np.asarray(distances < _LONE_PAIR * limit)
+        own_spread = np.median(distances.min(axis=1))
+        return np.asarray(distances < max(limit, _TIMES_OWN_SPREAD * own_spread))
 
     def _offered(self, among: Numbers) -> Channels:
         if among not in self._offers:

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from paraph._support.arrays import Floats, Indices, Mask, Points, Singles
+from paraph._support.arrays import Floats, Mask, Points, Singles
 from paraph.methods.learned.matcher import Evidence
 from paraph.methods.learned.own_metric import OwnMetric
 from paraph.methods.learned.scan.matching import Pairing, Target, pair_up, warp_basis
@@ -23,7 +23,6 @@ Number = TypeVar("Number", bound=np.inexact)
 
 # More always speaks for a forgery.
 TERMS = ("strokes", "missing ink", "ink weight", "foreign shape")
-_MOST_COMPARED = 16
 # Outlines alone rule out a turn that correlates this much worse than the best one.
 _OUTLINE_DOUBT, _UPRIGHT_BONUS = 0.06, 0.93
 
@@ -38,8 +37,6 @@ class Shape(NamedTuple):
     """A skeleton turned to face as the references do, with its key points described."""
 
     skeleton: Skeleton
-    series: Points
-    keys: Indices
     target: Target
     inking: Inking
 
@@ -69,8 +66,8 @@ class Comparison(NamedTuple):
 class Shapes:
     """`baseline` is the references' typical evidence, each against the rest, or 0 for a lone one.
 
-    `held_out` has each one's evidence. `distances` is between each two of them, and infinite where
-    they were not compared.
+    `held_out` has each one's evidence. `distances` is between each two of them, and infinite
+    from one to itself.
     """
 
     def __init__(
@@ -95,7 +92,7 @@ class Shapes:
         count = len(signatures)
         self.baseline, self.distances = np.zeros(len(TERMS)), np.full((count, count), np.inf)
         held_out = [self._compare(s, n) for n, s in enumerate(self.shapes) if count > 1]
-        differences = [each.strokes for each in held_out[:_MOST_COMPARED]]
+        differences = [each.strokes for each in held_out]
         self.metric = OwnMetric(differences, OUTPUTS, settings.shrinkage)
         self.held_out = np.array(list(map(self.values, held_out)))
         # Enough of each reference's best match to tell later whether it is a copy.
@@ -153,16 +150,14 @@ class Shapes:
         angle, keys = self._turn(features.harmonics), features.keys
         skeleton = features.skeleton.mapped(cmath.rect(1, angle))
         target = Target(skeleton.places[keys], self._projection.describe(skeleton, keys))
-        return Shape(skeleton, turned(features.harmonics, angle), keys, target, features.inking)
+        return Shape(skeleton, target, features.inking)
 
     def _compare(self, query: Shape, skip: int = -1) -> Comparison:
         numbers = [number for number in range(len(self.shapes)) if number != skip]
-        if len(numbers) > _MOST_COMPARED:
-            numbers.sort(key=lambda n: -np.vdot(query.series, self.shapes[n].series).real)
         places, described = query.target.places, query.target.described
         basis, own_shade = warp_basis(places), query.inking.shading
         pairings, strokes, shades = {}, [], []
-        for number in numbers[:_MOST_COMPARED]:
+        for number in numbers:
             *_, target, (shade, _, _) = self.shapes[number]
             pairing = pairings[number] = pair_up(
                 places, described, basis, target, self.settings.tightness

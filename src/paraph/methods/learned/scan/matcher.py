@@ -11,11 +11,13 @@ from paraph.ink.devices import Numbers, Suited
 from paraph.methods.learned.matcher import Details, Evidence
 from paraph.methods.learned.model import Model
 from paraph.methods.learned.model_file import ModelFile, prefixed
+from paraph.methods.learned.sampling import sample
 from paraph.methods.learned.scan.evidence import TERMS, Case, Shapes
 from paraph.methods.learned.scan.explaining import details
 from paraph.methods.learned.scan.patches import INPUTS_A_SCALE, OUTPUTS, Projection
 from paraph.methods.learned.scan.settings import Settings
-from paraph.scans.skeleton import leaves_a_trace
+from paraph.scans.fingerprints import Originals
+from paraph.scans.skeleton import leaves_a_trace, shape_features
 from paraph.signature import Signature
 from paraph.verification.reference_checks import Likeness
 
@@ -70,7 +72,14 @@ class ScanReferences:
         self._matcher, self._signatures = matcher, signatures
         self._subsets: dict[Numbers, Shapes] = {}
         self.groups = [tuple(range(len(signatures)))]
-        self._all = self._shapes(self.groups[0])
+        self._compared = sample(self.groups[0])
+        self._all = self._shapes(self._compared)
+        rest = sorted(set(self.groups[0]) - set(self._compared))
+        self._rest = {number: shape_features(signatures[number]) for number in rest}
+        self._originals = Originals(self._rest)
+
+    def sample(self, group: Numbers) -> Numbers:
+        return self._compared
 
     def suited(self, query: Signature) -> Suited:
         return Suited(self.groups[0])
@@ -94,6 +103,8 @@ class ScanReferences:
         nearest = comparison.nearest
         if self._all.is_copy(comparison.query, nearest, comparison.pairings[nearest]):
             return None
+        if self._originals.copied_by(shape_features(query)):
+            return None
         return shapes.evidence(query, comparison if shapes is self._all else None)
 
     def details(self, query: Signature, among: Numbers) -> Details:
@@ -101,11 +112,19 @@ class ScanReferences:
 
     def likeness(self) -> Likeness:
         """The limit is loose, as a reference that passes it and still fits badly is set aside."""
-        distances, limit = self._all.distances, self._matcher.strangeness
+        count, block = len(self._signatures), np.ix_(self._compared, self._compared)
+        distances, copies = np.full((count, count), np.inf), np.zeros((count, count), np.bool_)
+        distances[block], copies[block] = self._all.distances, self._all.repeats()
+        everyone = Originals(dict(enumerate(map(shape_features, self._signatures))))
+        for number, features in self._rest.items():
+            found = self._all.compare(self._signatures[number]).distances
+            distances[number, self._compared] = list(found.values())
+            copies[number, everyone.copied_by(features)] = True
+        limit = self._matcher.strangeness
         if len(distances) > _FEW:
             own_spread = float(np.median(distances.min(axis=1)))
             limit = min(max(_TIMES_OWN_SPREAD * own_spread, _TIGHTEST * limit), limit)
-        return Likeness(self._signatures, self._all.repeats(), distances < limit)
+        return Likeness(self._signatures, copies, distances < limit)
 
     def _shapes(self, among: Numbers) -> Shapes:
         if among not in self._subsets:

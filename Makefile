@@ -12,11 +12,13 @@ demo: setup
 	$(BIN)/paraph demo
 
 serve: setup $(VENV)/server.stamp
-	$(BIN)/paraph serve
+	$(BIN)/paraph serve --open
 
 test: setup $(VENV)/dev.stamp node_modules/.stamp
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	node_modules/.bin/eslint src
+	node_modules/.bin/prettier --check --log-level=warn 'src/**/*.{js,ts}'
 	$(BIN)/mypy
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile
 

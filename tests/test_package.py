@@ -64,7 +64,7 @@ def test_the_demo_runs_from_an_install_where_nothing_is_writable(root, tmp_path,
     assert "Signer" in call(site / "bin" / "paraph", "signers", "list", "--store=s.db", **options)
     for asset in (
         "reports/evaluation.html",
-        "service/page/page.js",
+        "service/page/sign/sign.js",
         "methods/learned/scan/weights.npz",
     ):
         assert (site / "paraph" / asset).exists()

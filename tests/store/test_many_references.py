@@ -58,4 +58,4 @@ def test_stored_scans_are_lifted_only_once(tmp_path, signer, references, monkeyp
         store.verify("ann", query, guarded=False)
     monkeypatch.setattr(skeleton, "handwriting_of", None)
     with paraph.Store(tmp_path / "s.db") as store:
-        assert store.verify("ann", query, guarded=False).score == pytest.approx(expected, abs=0.02)
+        assert store.verify("ann", query, guarded=False).score == expected

@@ -42,12 +42,13 @@ def serve(
             metavar="URL", envvar="PARAPH_PUBLIC_URL", help="Where browsers reach the service."
         ),
     ] = None,
+    opens: Annotated[bool, typer.Option("--open", help="Open the console in a browser.")] = False,
     location: StoreLocation = None,
     as_json: AsJson = False,
 ) -> None:
-    """Serve the HTTP API and the signing page.
+    """Serve the HTTP API, the console and the signing page.
 
-    The API's key is PARAPH_API_KEY. Without it, one is made, and printed in a link to the page.
+    The API's key is PARAPH_API_KEY. Without it, one is made, and printed in a link to the console.
     """
     from paraph.service import running
 
@@ -60,6 +61,10 @@ def serve(
             say_result({"url": url}, f"Serving on {url}", as_json)
         else:
             say_result({"url": url, "key": key}, f"Open {url}#key={key}", as_json)
+        if opens:
+            import webbrowser
+
+            webbrowser.open(url if given else f"{url}#key={key}")
 
     running.serve(
         {"location": location, "method": method, "learn_above": learn_above},

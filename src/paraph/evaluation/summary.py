@@ -50,6 +50,11 @@ class WriterRates:
     false_accept_percent: float
     false_reject_percent: float
 
+    @property
+    def badness(self) -> tuple[float, float]:
+        """Errors at the threshold count first. A writer may have those with an EER of 0."""
+        return self.false_accept_percent + self.false_reject_percent, self.eer_percent
+
 
 @dataclass(frozen=True)
 class Evaluation:
@@ -138,7 +143,7 @@ class _Contest:
                 eer = 100 * np.mean([equal_error_rate(*self._scores(sides)) for sides in draws])
                 self._own_eer[numbers[name]] = eer
                 by_writer.append(WriterRates(name, float(eer), *self._decision_errors(rows)))
-        self.by_writer = tuple(sorted(by_writer, key=lambda rates: -rates.eer_percent))
+        self.by_writer = tuple(sorted(by_writer, key=lambda rates: rates.badness, reverse=True))
 
     def rates(self, seed: int, calibrated: bool) -> ErrorRates:
         rows = np.arange(len(self._score))

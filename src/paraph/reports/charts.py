@@ -54,7 +54,7 @@ def score_chart(scores: Scores, threshold: float) -> Chart:
     top = 1.05 * max(share.max() for share in shares.values())
     edges = np.linspace(0, 1, _BINS + 1).repeat(2)
     lines = {kind: _polyline(edges, np.pad(s.repeat(2), 1) / top) for kind, s in shares.items()}
-    across, up = _round_numbers(low, high), _round_numbers(0, top)
+    across, up = round_numbers(low, high), round_numbers(0, top)
     ticks = _ticks(
         (across - low) / (high - low), [f"{v:g}" for v in across], up / top, [f"{v:g}" for v in up]
     )
@@ -66,7 +66,7 @@ def _deviate(rates: Floats) -> Floats:
     return np.asarray((_probit(np.clip(rates, *_DET_RANGE)) - low) / (high - low), np.float64)
 
 
-def _round_numbers(low: float, high: float) -> Floats:
+def round_numbers(low: float, high: float) -> Floats:
     power = 10 ** np.floor(np.log10((high - low) / 7))
     step = next(power * m for m in (1, 2, 5, 10) if (high - low) / (power * m) <= 7.001)
     return np.asarray(np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step + 0.0)

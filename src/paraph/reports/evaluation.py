@@ -25,7 +25,7 @@ def evaluation_page(evaluation: Evaluation) -> str:
         det=charts.det_chart(scores),
         histograms=charts.score_chart(scores, median(thresholds)),
         one_threshold=len(set(thresholds)) == 1,
-        worst=evaluation.by_writer[:_WORST_WRITERS],
+        worst=[each for each in evaluation.by_writer[:_WORST_WRITERS] if any(each.badness)],
         worst_kind="skilled" if evaluation.skilled else "random",
         width=charts.WIDTH,
         height=charts.HEIGHT,

@@ -59,6 +59,7 @@ class Referencing(Reading):
 
 
 class Finding(Reading):
+    previews: bool = Field(False, description="Add a picture of the first 20 signed pages.")
     min_confidence: float | None = Field(None, ge=0, le=1, description="Lower finds more.")
 
 
@@ -85,6 +86,9 @@ class Judging(Deciding, Reading):
 
 
 class Verifying(Judging):
+    guarded: bool = Field(
+        True, description="False, for an archive, has no lockout or replay guard."
+    )
     document: _Text | None = Field(None, description=_DOCUMENT)
 
 

@@ -1,6 +1,7 @@
 """What replies hold, as OpenAPI shows it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
 
@@ -55,8 +56,36 @@ class Found(BaseModel):
     signature: str = Field(description="Its handwriting alone, as a PNG in a data URL.")
 
 
+class Preview(BaseModel):
+    page: int
+    box: Box = Field(description="All of the page, in the pixels of the signatures' boxes.")
+    picture: str
+
+
 class Findings(BaseModel):
     signatures: list[Found]
+    pages: list[Preview] | None = None
+
+
+class Checked(BaseModel):
+    picture: str = Field(description="Of the last reference, as a data URL.")
+
+
+class Caller(BaseModel):
+    name: str
+    role: Role
+    tenant: str
+
+
+class Example(BaseModel):
+    name: str
+    signer: str
+    file: str = Field(description="A PNG, as a data URL.")
+
+
+class Demo(BaseModel):
+    signers: list[str]
+    documents: list[Example]
 
 
 class Signers(BaseModel):
@@ -64,8 +93,15 @@ class Signers(BaseModel):
     next: str | None = Field(description="Give this as `after` for the next page.")
 
 
+@dataclass(frozen=True)
+class ShownReference(Reference):
+    """`picture` is a data URL, if pictures were asked for."""
+
+    picture: str | None = None
+
+
 class References(BaseModel):
-    references: list[Reference]
+    references: list[ShownReference]
 
 
 class Log(BaseModel):
@@ -86,6 +122,7 @@ class Case(BaseModel):
 
 class CaseWithSignature(Case):
     signature: Any = Field(description="paraph's JSON, or a PNG as a data URL.")
+    picture: str = Field(description="The same as a picture, as a data URL.")
 
 
 class Cases(BaseModel):
@@ -116,6 +153,10 @@ class Signing(BaseModel):
     signatures: int = Field(description="How many the signer gives.")
     expires: datetime
     status: Literal["waiting", "done", "expired"]
+
+
+class OpenSigning(Signing):
+    wait: int = Field(description="The seconds until the signer may try, after too many failures.")
 
 
 class Link(Signing):

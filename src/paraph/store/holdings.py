@@ -41,11 +41,12 @@ def holdings(store: Store, signer: str) -> Holdings:
         row = store.vault.row(connection, signer)
         own = sa.select(accepted).where(accepted.c.signer == row.id).order_by(accepted.c.number)
         remembered, seal = connection.execute(own).all(), store.vault.seal_of(row)
+    references = store.shown_references(signer)
     shown = ("id", "purpose", "document", "expires", "status")
     return Holdings(
         store.signer(signer),
-        store.list_references(signer),
-        list(map(document_of, store.references(signer))),
+        [about for about, _ in references],
+        [document_of(signature) for _, signature in references],
         {c.id: document_of(store.questioned(c.id)) for c in store.cases(signer=signer, limit=_ALL)},
         list(store.all_events(signer=signer)),
         [{name: getattr(each, name) for name in shown} for each in store.links.of_signer(signer)],

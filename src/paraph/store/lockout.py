@@ -14,8 +14,12 @@ _FREE_ATTEMPTS, _FIRST_WAIT, _MOST_DOUBLINGS = 5, 30, 7
 _COUNT = signers.update().where(signers.c.id == sa.bindparam("owner"))
 
 
+def seconds_left(row: Row) -> int:
+    return max(math.ceil(float(row.locked_until) - time.time()), 0)
+
+
 def require_unlocked(row: Row) -> None:
-    if (wait := math.ceil(row.locked_until - time.time())) > 0:
+    if wait := seconds_left(row):
         raise LockedOutError(signer_id(row.name), wait)
 
 

@@ -54,7 +54,7 @@ def traced(reference: Signature) -> bytes | None:
         return None
     places, axes, weights, *sizes = scans.skeleton.tracing_of(reference)
     columns: list[ArrayLike] = [sizes, places.real, places.imag, axes.real, axes.imag, weights]
-    return scans.skeleton.tracer_version() + np.concatenate(columns).astype("<f4").tobytes()
+    return scans.skeleton.tracer_version() + np.concatenate(columns).astype("<f8").tobytes()
 
 
 def is_current(tracing: bytes | None) -> bool:
@@ -62,21 +62,25 @@ def is_current(tracing: bytes | None) -> bool:
     return tracing is not None and tracing.startswith(scans.skeleton.tracer_version())
 
 
-def unpack(packed: bytes, tracing: bytes | None = None) -> Signature:
+def unpack(packed: bytes, tracing: bytes | None = None, source: str | None = None) -> Signature:
     if is_image(packed):
         from paraph.formats import images  # pen signatures need not wait for Pillow
 
-        scan: Scan = images.ImageFile(packed, None, Hints())
-        scan = Handwriting(scan.pixels) if packed.endswith(_LIFTED) else scan
+        scan: Scan = images.ImageFile(packed, source, Hints())
+        scan = Handwriting(scan.pixels, source=source) if packed.endswith(_LIFTED) else scan
         if tracing and is_current(tracing):
-            values = np.frombuffer(tracing.removeprefix(scans.skeleton.tracer_version()), "<f4")
+            values = np.frombuffer(tracing.removeprefix(scans.skeleton.tracer_version()), "<f8")
             x, y, across, up, weights = values[3:].reshape(5, -1)
-            places, axes = (x + 1j * y).astype(complex), (across + 1j * up).astype(complex)
-            scans.skeleton.know_tracing(scan, places, axes, weights.copy(), *values[:3].tolist())
+            places, axes = x + 1j * y, across + 1j * up
+            scans.skeleton.know_tracing(
+                scan, places, axes, weights.astype("f"), *values[:3].tolist()
+            )
         return scan
     line, _, body = packed.partition(b"\n")
     heading = json.loads(line)
     values = np.frombuffer(body, "<f8").reshape(len(heading["channels"]), -1)
     return Trajectory(
-        **dict(zip(heading["channels"], values, strict=True)), device=heading["device"]
+        **dict(zip(heading["channels"], values, strict=True)),
+        device=heading["device"],
+        source=source,
     )

@@ -13,12 +13,12 @@ from paraph._support.files import PathLike
 from paraph.errors import ArgumentError, require_whole
 from paraph.methods.registry import find_method, new_references
 from paraph.signature import Signature
-from paraph.store import audit, schema
+from paraph.store import audit, lockout, schema
 from paraph.store.api_keys import ApiKeys
 from paraph.store.database import Database
 from paraph.store.enrolments import Enrolments
 from paraph.store.links import RESULT_SECONDS, Links
-from paraph.store.packing import kind_of_packed, unpack
+from paraph.store.packing import unpack
 from paraph.store.records import (
     Caller,
     Case,
@@ -191,6 +191,11 @@ class Store:
         with self.database.reading() as connection:
             return _signer(self.vault.row(connection, signer))
 
+    def seconds_locked(self, signer: str) -> int:
+        """How long the signer must still wait after too many failed attempts, or 0."""
+        with self.database.reading() as connection:
+            return lockout.seconds_left(self.vault.row(connection, signer))
+
     def signers(
         self, *, after: str | None = None, limit: int = 100, search: str | None = None
     ) -> list[Signer]:
@@ -225,19 +230,27 @@ class Store:
 
     def list_references(self, signer: str) -> list[Reference]:
         """What is known of each, in the order in which `references` gives them."""
+        return [about for about, _ in self.shown_references(signer)]
+
+    def shown_references(self, signer: str) -> list[tuple[Reference, Signature]]:
+        """Both of those, as of one moment."""
         with self.database.reading() as connection:
             enrolment = self.vault.enrolment(connection, signer)
         doubtful = self.templates.get(enrolment.revision, Policy(), lambda: enrolment).doubtful
+        signatures = [unpack(each.packed) for each in enrolment.references]
         return [
-            Reference(
-                each.id,
-                moment(each.added),
-                each.origin,
-                kind := kind_of_packed(each.packed),
-                getattr(unpack(each.packed), "device", None) if kind == "pen" else None,
-                each.id in doubtful,
+            (
+                Reference(
+                    e.id,
+                    moment(e.added),
+                    e.origin,
+                    s.kind,
+                    getattr(s, "device", None),
+                    e.id in doubtful,
+                ),
+                s,
             )
-            for each in enrolment.references
+            for e, s in zip(enrolment.references, signatures, strict=True)
         ]
 
     def log(self, signer: str, *, before: int | None = None, limit: int = 100) -> list[LogEntry]:

@@ -61,7 +61,10 @@ class Templates:
         return Templates, (self._method,)
 
     def _build(self, enrolment: Enrolment, policy: Policy) -> Built:
-        references = {unpack(each.packed, each.traced): each for each in enrolment.references}
+        references = {
+            unpack(each.packed, each.traced, f"stored as {each.id}"): each
+            for each in enrolment.references
+        }
         method = method_for(self._method, kind_of(references), policy)
         template, size = build(method, list(references), policy), 0
         for signature, kept in references.items():

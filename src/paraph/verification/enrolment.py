@@ -64,7 +64,8 @@ def build(
     usable = [reference for reference in references if not objection(reference)]
     template = method.enroll(usable, forgeries=forgeries, others=others) if usable else Unreadable()
     has_scans = any(isinstance(each, Scan) for each in references)
-    return template.under(policy, takes_scans=policy.shape_only or has_scans)
+    template = template.under(policy, takes_scans=policy.shape_only or has_scans)
+    return template.made_from(usable, getattr(method, "version", None) or method.name)
 
 
 def _require_kind(method: Method, signatures: Sequence[Signature]) -> None:

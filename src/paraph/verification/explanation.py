@@ -1,10 +1,11 @@
 """Why a signature got its score. Places are complex numbers, with y up."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from paraph._support.arrays import Floats, Mask, Points
+from paraph.signature import Signature
 from paraph.verification.verdict import Verdict
 
 # The verbal scale of forensic reports, by the log10 likelihood ratio at which each step starts.
@@ -37,7 +38,11 @@ class Explanation:
 
     `start` is the score of a signature that differs from the references as much as they do from
     each other or, with one reference, that hardly differs. `nearest` is the index of the reference
-    that is drawn. A signature that was not judged has only its verdict.
+    that is drawn. A signature that was not judged has no contributions.
+
+    `signature` is the query as it was given, and `references` are all of the signer's. `set_aside`
+    has the indices of those that fit the rest badly, and `copied` of those that the query is a copy
+    of. `model` names what judged it.
     """
 
     verdict: Verdict
@@ -48,6 +53,11 @@ class Explanation:
     query: Ink | None = field(default=None, repr=False)
     reference: Ink | None = field(default=None, repr=False)
     signals: Mapping[str, Signal] = field(default_factory=dict, repr=False)
+    signature: Signature | None = field(default=None, repr=False)
+    references: Sequence[Signature] = field(default=(), repr=False)
+    set_aside: tuple[int, ...] = ()
+    copied: tuple[int, ...] = ()
+    model: str | None = None
 
     @property
     def summary(self) -> str:

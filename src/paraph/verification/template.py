@@ -4,6 +4,7 @@ import copy
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
@@ -45,6 +46,7 @@ class Template(ABC):
     # A picture is easier to come by than a movement, so it cannot stand in for one.
     takes_scans: bool = False
     _own_cutoffs: Cutoffs | None = None
+    _origin: tuple[Sequence[Signature], str | None] = (), None
 
     @abstractmethod
     def match(self, signatures: Sequence[Any]) -> ArrayLike:
@@ -81,7 +83,25 @@ class Template(ABC):
     def explain(self, signature: Signature) -> Explanation:
         """The verdict, with what led to it. Only the default method can tell."""
         verdict, judged = self.judge(signature)
-        return self._explain(judged, verdict) if verdict.judged else Explanation(verdict)
+        why = self._explain(judged, verdict) if verdict.judged else Explanation(verdict)
+        references, model = self._origin
+
+        def numbers(some: Sequence[Signature]) -> tuple[int, ...]:
+            return tuple(number for number, each in enumerate(references) if each in some)
+
+        return replace(
+            why,
+            signature=signature,
+            references=references,
+            set_aside=numbers(self.doubtful),
+            copied=numbers(self._originals_of(judged) if verdict.code == "copy" else ()),
+            model=model,
+        )
+
+    def made_from(self, references: Sequence[Signature], model: str) -> Self:
+        """Note what explanations name as this template's references and model."""
+        self._origin = references, model
+        return self
 
     def under(self, policy: Policy, *, takes_scans: bool = False) -> Self:
         """A template that shares this one's references, and decides by the policy."""
@@ -134,6 +154,10 @@ class Template(ABC):
 
     def _explain(self, signature: Any, verdict: Verdict) -> Explanation:
         raise ArgumentError("only the method `default` can explain its score")
+
+    def _originals_of(self, copy: Any) -> list[Signature]:
+        """The references that a signature is a copy of."""
+        return []
 
     def _require_kind(self, signature: Signature) -> None:
         if isinstance(signature, Scan) and not self.takes_scans:

@@ -69,7 +69,7 @@ def test_the_ink_departs_where_it_was_changed(signer, references, changed, form)
     )
 
 
-def test_the_page_keeps_a_title_as_text_and_a_copy_has_nothing_to_show(references):
+def test_the_page_keeps_a_title_as_text_and_a_copy_has_no_chart(references):
     page = paraph.explanation_page(paraph.enroll(references).explain(references[0]), "<b>x</b>")
     assert ("<b>" in page, "<svg" in page, "copy of a reference" in page) == (False, False, True)
     with pytest.raises(paraph.ArgumentError, match="can explain"):

@@ -27,6 +27,12 @@ class Evidence(NamedTuple):
     leniency: float = 0.0
 
 
+class Copy(NamedTuple):
+    """Stands for the evidence on a query that was made from these references."""
+
+    originals: Numbers
+
+
 class Details(NamedTuple):
     """What an explanation shows besides the score.
 
@@ -69,8 +75,8 @@ class References(Protocol):
 
     def channels(self, query: Any, among: Numbers) -> tuple[str, ...]: ...
 
-    def evidence(self, query: Any, among: Numbers) -> Evidence | None:
-        """None if the query is a copy of any reference, in the terms that are compared."""
+    def evidence(self, query: Any, among: Numbers) -> Evidence | Copy:
+        """A query may be a copy of any reference, in the terms that are compared."""
 
     def details(self, query: Any, among: Numbers) -> Details: ...
 

@@ -27,8 +27,8 @@ class MixedTemplate(Template, Checkable):
         self.lowest_score = min(pen.lowest_score, scan.lowest_score)
 
     @cached_property
-    def _drawn(self) -> list[bytes]:
-        return [scans.fingerprints.packed(e) for e in self._references if e.kind != Scan.kind]
+    def _drawn(self) -> dict[Signature, bytes]:
+        return {e: scans.fingerprints.packed(e) for e in self._references if e.kind != Scan.kind}
 
     @property
     def consistency(self) -> float | None:
@@ -76,17 +76,23 @@ class MixedTemplate(Template, Checkable):
         part = self._part_for(query)
         (judgement,) = part._judge([query])
         verdict, judged = judgement
-        if part is self._scan and verdict.judged:
-            shape = scans.fingerprints.packed(judged)
-            if any(scans.fingerprints.is_copy(shape, each) for each in self._drawn):
-                copied = replace(verdict, **COPY._asdict(), score=part.lowest_score)
-                return Judgement(copied, judged)
+        if part is self._scan and verdict.judged and self._pens_shown_by(judged):
+            return Judgement(replace(verdict, **COPY._asdict(), score=part.lowest_score), judged)
         return judgement
 
     def _explain(self, signature: Any, verdict: Verdict) -> Explanation:
         why = self._part_for(signature)._explain(signature, verdict)
         own = [n for n, each in enumerate(self._references) if each.kind == signature.kind]
         return replace(why, nearest=own[why.nearest or 0])
+
+    def _originals_of(self, copy: Any) -> list[Signature]:
+        return self._part_for(copy)._originals_of(copy) or self._pens_shown_by(copy)
+
+    def _pens_shown_by(self, scan: Signature) -> list[Signature]:
+        shape = scans.fingerprints.packed(scan)
+        return [
+            pen for pen, drawn in self._drawn.items() if scans.fingerprints.is_copy(shape, drawn)
+        ]
 
     def _part_for(self, query: Signature) -> LearnedTemplate:
         return self._scan if isinstance(query, Scan) else self._pen

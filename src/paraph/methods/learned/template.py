@@ -8,7 +8,7 @@ from paraph import scans
 from paraph.ink.devices import Numbers
 from paraph.methods.learned.calibration import Calibration, Scorer
 from paraph.methods.learned.doubts import doubtful
-from paraph.methods.learned.matcher import Evidence, Matcher
+from paraph.methods.learned.matcher import Copy, Evidence, Matcher
 from paraph.signature import Scan, Signature
 from paraph.verification import Explanation, Template, Verdict
 from paraph.verification.documents import Candidate, candidates, faint_candidates, pooled
@@ -107,13 +107,15 @@ class LearnedTemplate(Template, Checkable):
             return Assessment(_UNREADABLE)
         among = self._trusted_for(query)
         evidence = self._references.evidence(query, among)
-        finding = COPY if evidence is None else self._scorer(evidence, among).score(evidence)
+        finding = (
+            COPY if isinstance(evidence, Copy) else self._scorer(evidence, among).score(evidence)
+        )
         return Assessment(finding, self._references.channels(query, among))
 
     def _explain(self, signature: Any, verdict: Verdict) -> Explanation:
         among = self._trusted_for(signature)
         evidence = self._references.evidence(signature, among)
-        assert evidence is not None
+        assert isinstance(evidence, Evidence)
         aspects, typical, nearest, query, reference, signals = self._references.details(
             signature, among
         )
@@ -123,13 +125,17 @@ class LearnedTemplate(Template, Checkable):
             parts["other signatures"] = pooling
         return Explanation(verdict, start, parts, among[nearest], query, reference, signals)
 
+    def _originals_of(self, copy: Any) -> list[Signature]:
+        found = self._references.evidence(copy, self._trusted_for(copy))
+        return [self._signatures[n] for n in found.originals] if isinstance(found, Copy) else []
+
     def _is_new_device(self, query: Signature) -> bool:
         return self._references.suited(query).stand_ins
 
     def _is_other_form(self, query: Signature) -> bool:
         """A reference that was set aside may be the signer's initials, or their hand years ago."""
         doubted = tuple(sorted(self._doubted))
-        if not doubted or (evidence := self._references.evidence(query, doubted)) is None:
+        if not doubted or isinstance(evidence := self._references.evidence(query, doubted), Copy):
             return False
         return self._scorer(evidence, doubted).score(evidence) >= self.reject_below
 

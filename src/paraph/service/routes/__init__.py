@@ -3,10 +3,10 @@
 from fastapi import APIRouter
 
 from paraph.service.problems import problems
-from paraph.service.routes import audit, cases, judging, keys, links, signers, watching
+from paraph.service.routes import audit, cases, demo, judging, keys, links, signers, watching
 
 _UNDER_V1 = [signers.router, judging.router, links.router, links.signing, cases.router]
-_UNDER_V1 += [audit.router, keys.router, signers.removing, signers.deleting]
+_UNDER_V1 += [audit.router, keys.router, demo.router, signers.removing, signers.deleting]
 TAGS = [{"name": each.tags[0]} for each in (*_UNDER_V1, watching.router)]
 
 api = APIRouter(responses=problems(400, 401, 403, 404, 408, 409, 413, 422, 503))

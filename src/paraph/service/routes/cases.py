@@ -4,6 +4,7 @@ from typing import Any
 
 from fastapi import APIRouter, Request
 
+from paraph.reports.pictures import picture
 from paraph.service import options, replies
 from paraph.service.access import Route, ask, needs
 from paraph.service.options import Cursor, Limit, Serial
@@ -29,7 +30,9 @@ async def get_case(request: Request, id: Serial) -> Any:
     """Give one case with its signature, by the id of its verdict."""
 
     def work(store: Store) -> Any:
-        return vars(store.case(id)) | {"id": id, "signature": document_of(store.questioned(id))}
+        signature = store.questioned(id)
+        shown = {"id": id, "signature": document_of(signature), "picture": picture(signature)}
+        return vars(store.case(id)) | shown
 
     return await ask(request, work)
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Path, Request
 
 from paraph.service import options, replies
-from paraph.service.access import Route, ask, needs
+from paraph.service.access import Route, access_of, ask, needs
 
 router = APIRouter(prefix="/v1", route_class=Route, tags=["API keys"])
 
@@ -16,6 +16,14 @@ router = APIRouter(prefix="/v1", route_class=Route, tags=["API keys"])
 async def make_key(request: Request, given: options.NewKey) -> Any:
     """Make a key for your own tenant. Only `paraph api-keys make` can make one for another."""
     return await ask(request, lambda store: store.api_keys.make(given.name, given.role))
+
+
+@router.get("/me", response_model=replies.Caller, openapi_extra=needs("verify"))
+async def get_own_key(request: Request) -> Any:
+    """Give the name, role and tenant of the key that asks."""
+    access = access_of(request)
+    tenant, name = access.store.vault.caller
+    return {"name": name, "role": access.role, "tenant": tenant}
 
 
 @router.get("/keys", response_model=replies.Keys, openapi_extra=needs("administer"))

@@ -43,10 +43,14 @@ async def get_link(request: Request, id: str) -> Any:
     return await ask(request, lambda store: store.links.get(id))
 
 
-@signing.get("/signing", response_model=replies.Signing, openapi_extra=needs("link"))
+@signing.get("/signing", response_model=replies.OpenSigning, openapi_extra=needs("link"))
 async def get_signing(request: Request) -> Any:
     """Say what this link asks of the signer."""
-    return _link_of(request)
+    link = _link_of(request)
+    # Once the link is used, a lockout would tell the outcome.
+    is_open = link.purpose == "verify" and link.status == "waiting"
+    wait = await ask(request, lambda store: store.seconds_locked(link.signer)) if is_open else 0
+    return vars(link) | {"wait": wait}
 
 
 @signing.post(

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 
+from paraph.reports.pictures import picture
 from paraph.service import options, replies
 from paraph.service.access import Route, ask, needs, store_of
 from paraph.service.bodies import REFERENCES, SIGNATURE
@@ -101,9 +102,20 @@ async def get_signer(request: Request, id: SignerId) -> Any:
 @router.get(
     "/signers/{id}/references", response_model=replies.References, openapi_extra=needs("review")
 )
-async def list_references(request: Request, id: SignerId) -> Any:
+async def list_references(request: Request, id: SignerId, pictures: bool = False) -> Any:
     """Give each reference's id, date, origin and device, and whether it fits the rest badly."""
-    return {"references": await ask(request, lambda store: store.list_references(id))}
+    if not pictures:
+        return {
+            "references": list(
+                map(vars, await ask(request, lambda store: store.list_references(id)))
+            )
+        }
+
+    def drawn() -> list[dict[str, Any]]:
+        held = store_of(request).shown_references(id)
+        return [vars(about) | {"picture": picture(signature)} for about, signature in held]
+
+    return {"references": await request.app.state.load.slowly(drawn, 0.2)}
 
 
 @router.get("/signers/{id}/export", response_model=Holdings, openapi_extra=needs("administer"))

@@ -14,13 +14,14 @@ _DETOUR, _OFF_MIDWAY = 1.5, 0.37
 _LAYOUT_SHARE = 0.3
 
 
-def is_midway(references: Reading, query: Motion, found: Departures) -> bool:
+def averaged(references: Reading, query: Motion, found: Departures) -> list[int]:
+    """The two references that the query is the mean of, or none."""
     detours = np.add.outer(found.distances[0], found.distances[0]) / (references.moved + 1e-9)
     np.fill_diagonal(detours, np.inf)
     if not detours.min() < _DETOUR:
-        return False
-    pair = np.unravel_index(detours.argmin(), detours.shape)
-    own, first, second = references.aligner.side_by_side(query, list(map(int, pair)))
+        return []
+    pair = list(map(int, np.unravel_index(detours.argmin(), detours.shape)))
+    own, first, second = references.aligner.side_by_side(query, pair)
     # A stretch or a slant of the whole is taken out of the layout.
     plane = np.column_stack([own[:, PLACE], np.ones(len(own))])
 
@@ -30,4 +31,4 @@ def is_midway(references: Reading, query: Motion, found: Departures) -> bool:
         misplaced = np.median(np.linalg.norm(layout, axis=1))
         return float(moved ** (1 - _LAYOUT_SHARE) * misplaced**_LAYOUT_SHARE)
 
-    return size(own - (first + second) / 2) < _OFF_MIDWAY * size(first - second)
+    return pair if size(own - (first + second) / 2) < _OFF_MIDWAY * size(first - second) else []

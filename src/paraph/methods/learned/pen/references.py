@@ -12,11 +12,11 @@ from paraph.ink.devices import Devices, Numbers, Suited
 from paraph.ink.motion import motion
 from paraph.ink.taps import without_dots
 from paraph.ink.triviality import intricacy
-from paraph.methods.learned.matcher import Details, Evidence
+from paraph.methods.learned.matcher import Copy, Details, Evidence
 from paraph.methods.learned.pen.descriptor import Descriptors
 from paraph.methods.learned.pen.evidence import Reading
 from paraph.methods.learned.pen.explaining import details
-from paraph.methods.learned.pen.midway import is_midway
+from paraph.methods.learned.pen.midway import averaged
 from paraph.methods.learned.pen.settings import Settings
 from paraph.methods.learned.pen.terms import case_of, offered_channels, usable_channels
 from paraph.methods.learned.sampling import sample
@@ -93,14 +93,14 @@ class PenReferences:
     def channels(self, query: Trajectory, among: Numbers) -> tuple[str, ...]:
         return self._shared(query, among).names
 
-    def evidence(self, query: Trajectory, among: Numbers) -> Evidence | None:
-        if self._originals.copied_by(as_original(query)).any():
-            return None
+    def evidence(self, query: Trajectory, among: Numbers) -> Evidence | Copy:
+        if (copied := self._originals.copied_by(as_original(query))).any():
+            return Copy(tuple(np.flatnonzero(copied).tolist()))
         reading = self._reading(among, self._shared(query, among).time)
         measured, found = reading.measure(query)
-        return (
-            None if is_midway(reading, measured, found) else reading.weigh(query, measured, found)
-        )
+        if pair := averaged(reading, measured, found):
+            return Copy(tuple(among[place] for place in pair))
+        return reading.weigh(query, measured, found)
 
     def details(self, query: Trajectory, among: Numbers) -> Details:
         shared = self._shared(query, among)

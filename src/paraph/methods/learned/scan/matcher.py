@@ -8,7 +8,7 @@ import numpy as np
 
 from paraph._support.arrays import Floats
 from paraph.ink.devices import Numbers, Suited
-from paraph.methods.learned.matcher import Details, Evidence
+from paraph.methods.learned.matcher import Copy, Details, Evidence
 from paraph.methods.learned.model import Model
 from paraph.methods.learned.model_file import ModelFile, prefixed
 from paraph.methods.learned.sampling import sample
@@ -98,13 +98,13 @@ class ScanReferences:
         is_shaded = self._shapes(among).case(query) is Case.SHADED
         return ("shape", "ink weight") if is_shaded else ("shape",)
 
-    def evidence(self, query: Signature, among: Numbers) -> Evidence | None:
+    def evidence(self, query: Signature, among: Numbers) -> Evidence | Copy:
         comparison, shapes = self._all.compare(query), self._shapes(among)
         nearest = comparison.nearest
         if self._all.is_copy(comparison.query, nearest, comparison.pairings[nearest]):
-            return None
-        if self._originals.copied_by(shape_features(query)):
-            return None
+            return Copy((self._compared[nearest],))
+        if copied := self._originals.copied_by(shape_features(query)):
+            return Copy(tuple(copied))
         return shapes.evidence(query, comparison if shapes is self._all else None)
 
     def details(self, query: Signature, among: Numbers) -> Details:

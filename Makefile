@@ -2,9 +2,10 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+TESTS ?= --numprocesses=2 --dist=loadfile
 KERNELS := $(shell grep -rlE '@(kernel|inlined)' src/paraph --include='*.py')
 
-.PHONY: setup demo serve test bench accuracy
+.PHONY: setup demo serve test test-lowest bench accuracy
 
 setup: $(VENV)/core.stamp $(VENV)/kernels.stamp
 
@@ -20,7 +21,17 @@ test: setup $(VENV)/dev.stamp node_modules/.stamp
 	node_modules/.bin/eslint src
 	node_modules/.bin/prettier --check --log-level=warn 'src/**/*.{js,ts}'
 	$(BIN)/mypy
-	$(BIN)/pytest --numprocesses=2 --dist=loadfile
+	$(BIN)/pytest $(TESTS)
+
+# The suite on the oldest release of each dependency that pyproject.toml allows.
+test-lowest: $(VENV)/dev.stamp
+	$(PYTHON) -m venv --clear build/lowest
+	$(BIN)/uv pip compile --quiet --no-deps --no-annotate --resolution lowest-direct pyproject.toml \
+		$(addprefix --extra=,cluster documents postgres server train) \
+		| sed 's/\[.*\]//' > build/lowest/pins.txt
+	build/lowest/bin/pip install --quiet --constraint build/lowest/pins.txt --editable '.[dev]'
+	NUMBA_CACHE_DIR=$(CURDIR)/build/lowest/kernels build/lowest/bin/pytest \
+		-p no:schemathesis -W ignore::DeprecationWarning $(TESTS)
 
 bench: setup $(VENV)/dev.stamp
 	$(BIN)/python benchmarks/speed.py

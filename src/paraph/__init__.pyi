@@ -19,6 +19,8 @@ from .evaluation import Evaluation as Evaluation
 from .evaluation import Writer as Writer
 from .evaluation import evaluate as evaluate
 from .evaluation import read_corpus as read_corpus
+from .evaluation.comparisons import evaluate_comparisons as evaluate_comparisons
+from .evaluation.differences import difference as difference
 from .evaluation.finding import evaluate_finding as evaluate_finding
 from .formats import read as read
 from .formats import write as write

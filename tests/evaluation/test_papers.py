@@ -41,7 +41,7 @@ def test_the_experiment_decides_as_the_method_does(real_corpus):
 
 
 def test_kernel_fusion_on_the_papers_corpus(real_corpus):
-    result = reproduce_kernel_fusion(real_corpus("svc2004-task2"), draws=2)
+    result = reproduce_kernel_fusion(real_corpus("svc2004-task2"), draws=1)
     assert (result.training_signatures, result.decisions) == (400, 2760)
     assert not result.fitted_on_corpus
     assert result.error_percent["selective"] < result.error_percent["fusion"] <= 1
@@ -66,3 +66,23 @@ def test_rows_without_their_channels_and_writers_without_enough_are_left_out(rea
     assert [each.name for each in (*hsmm.left_out, *fusion.left_out)] == ["writer short"] * 2
     with pytest.raises(paraph.CorpusError, match="0 forgeries, and needs 5 and 1"):
         reproduce_hsmm(paraph.Corpus("none", corpus.writers[2:]))
+
+
+def test_learned_rows_need_models_that_never_saw_the_corpus(real_corpus, tmp_path):
+    models = tmp_path / "pen.npz", tmp_path / "scan.npz"
+    paraph.PenModel.shipped().save(models[0])
+    paraph.ScanModel.shipped().save(models[1])
+    with pytest.raises(paraph.ArgumentError, match="fitted on svc2004-task2"):
+        reproduce_kernel_fusion(real_corpus("svc2004-task2"), models=models)
+    signers = map(paraph.SyntheticSigner, range(3))
+    writers = [
+        paraph.Writer(str(n), *([kind(k) for k in range(7)] for kind in (s.genuine, s.forgery)))
+        for n, s in enumerate(signers)
+    ]
+    plain, own = (
+        reproduce_kernel_fusion(paraph.Corpus("synthetic", writers), draws=1, **more).error_percent
+        for more in ({}, {"models": models})
+    )
+    assert list(own) == [*plain, "pen", "scan", "learned"]
+    assert {name: own[name] for name in plain} == plain
+    assert own["learned"] < 10

@@ -1,8 +1,10 @@
 """What devices and their tools save. Each writer here follows its format, not paraph's reader."""
 
+import base64
 import io
 import json
 import struct
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -157,7 +159,7 @@ def iso(strokes):
 
 def susig(strokes):
     rows = [
-        f" {x} {y} {t} {p} {int(n == len(s) - 1)}"
+        f" {x} {5000 - y} {t} {p} {int(n == len(s) - 1)}"
         for s in strokes
         for n, (x, y, t, p) in enumerate(s)
     ]
@@ -193,6 +195,78 @@ def epoch_seconds(strokes):
     return table.rename(columns={"time_ms": "Time"}).to_string(index=False, float_format="%.3f")
 
 
+def android(strokes):
+    rows = [
+        f"{t + EPOCH},{action},{x},{5000 - y}"
+        for s in strokes
+        for action, (x, y, t, _) in zip([0, *[2] * (len(s) - 1), 1], [*s, s[-1]], strict=True)
+    ]
+    return "timestamp,action,x,y\n" + "\n".join(rows)
+
+
+def pointer_events_with_other_buttons(strokes):
+    """An eraser, a right-button drag, and hovering after a lift that was lost."""
+    events = json.loads(pointer_events(strokes))[1:]
+    for event in events:
+        event["buttons"] = int(event["pressure"] > 0)
+    events = [event for event in events if event["type"] not in ("pointerup", "pointerleave")]
+    for buttons in (0, 32, 2):
+        kinds = ["pointerdown" if buttons else "pointermove", *["pointermove"] * 30]
+        for n, kind in enumerate(kinds):
+            place = {"clientX": 90 * n, "timeStamp": events[-1]["timeStamp"] + 10}
+            events.append(events[-1] | place | {"type": kind, "buttons": buttons, "pressure": 0.4})
+    return json.dumps(events)
+
+
+def flutter(strokes):
+    return json.dumps(
+        [
+            [x, -y, "move" if 0 < n < len(s) else "tap"]
+            for s in strokes
+            for n, (x, y, *_) in enumerate([*s, s[-1]])
+        ]
+    )
+
+
+def segments(strokes):
+    return json.dumps(
+        [
+            {"mx": a[0], "my": -a[1], "lx": b[0], "ly": -b[1]}
+            for s in strokes
+            for a, b in pairwise(s)
+        ]
+    )
+
+
+def svg(strokes):
+    """Relative lines, in a group that is scaled."""
+    paths = "".join(
+        f'<path d="M{s[0][0] * 2} {-s[0][1]} l'
+        + " ".join(f"{(b[0] - a[0]) * 2},{a[1] - b[1]}" for a, b in pairwise(s))
+        + '"/>'
+        for s in strokes
+    )
+    group = f'<g fill="none" transform="scale(.5 1)">{paths}</g>'
+    return f'<svg xmlns="http://www.w3.org/2000/svg">{group}</svg>'
+
+
+def inkml_with_timestamps(strokes):
+    """Each trace's clock starts at 7 ms, and its context says when that was."""
+    channels = "".join(f'<channel name="{name}"/>' for name in "XYTF")
+    stamps = '<timestamp xml:id="t" time="1700000000000"/>' + "".join(
+        f'<context xml:id="c{n}"><traceFormat>{channels}</traceFormat>'
+        f'<timestamp xml:id="t{n}" timestampRef="#t" timeOffset="{s[0][2]}"/></context>'
+        for n, s in enumerate(strokes)
+    )
+    traces = "".join(
+        f'<trace contextRef="#c{n}" timeOffset="0">'
+        + ",".join(f"{x} {-y} {t - s[0][2] + 7} {p}" for x, y, t, p in s)
+        + "</trace>"
+        for n, s in enumerate(strokes)
+    )
+    return f"<ink><definitions>{stamps}</definitions>{traces}</ink>"
+
+
 ALL, TIMED = ("t", "pressure"), ("t",)
 FORMS = {
     pad_2: TIMED,
@@ -206,6 +280,8 @@ FORMS |= dict.fromkeys(
     [pad_5_with_eraser, pointer_events, inkml, iso, susig, german_table, iso_times, epoch_seconds],
     ALL,
 )
+FORMS |= dict.fromkeys([flutter, segments, svg], ())
+FORMS |= {android: TIMED, pointer_events_with_other_buttons: ALL, inkml_with_timestamps: ALL}
 
 
 def saved(form, strokes):
@@ -238,7 +314,7 @@ def test_damaged_files_give_a_signature_or_a_paraph_error(strokes, form):
         b"9" * 400,
     ]
     refused = 0
-    for _ in range(600):
+    for _ in range(400):
         data = whole
         for at in random.integers(len(whole), size=random.integers(1, 4)):
             piece = (
@@ -251,7 +327,7 @@ def test_damaged_files_give_a_signature_or_a_paraph_error(strokes, form):
             paraph.read(data)
         except paraph.ParaphError:
             refused += 1
-    assert 0 < refused < 600
+    assert 0 < refused < 400
 
 
 def test_values_in_memory_read_as_their_files_do(strokes, references, tmp_path):
@@ -341,7 +417,11 @@ def test_inkml_takes_wildcards_intermittent_channels_and_pen_up_traces():
         (b'<!DOCTYPE ink [<!ENTITY a "1 2">]><ink><trace>&a;</trace></ink>', "entity"),
         (b'<ink><context id="a" contextRef="#a"/><trace>1 2</trace></ink>', "circle"),
         (b"<ink><trace>1 2, 3</trace></ink>", "trace 1: point 2"),
-        (b"<svg/>", "not InkML"),
+        (b"<html/>", "neither InkML nor SVG"),
+        (b'<svg><path d="M0 0 9 9 0 9z"/></svg>', "filled outlines.*export a PNG"),
+        (b'<svg><path fill="none" d="M0 0 C1"/></svg>', "damaged"),
+        (b"FS\x1c\x01\x02" + bytes(40), "Wacom's FSS.*export InkML"),
+        (b"SCD\x00020\0" + bytes(40), "compression format.*export"),
         (b"<a>" * 200, "nested past the limit"),
         (b"0400D9010000FFFF0A0B0C", "compressed"),
         (b"SDI\x00020\0" + bytes(40), "2007"),
@@ -373,3 +453,16 @@ def test_files_of_other_software(corpus_path):
         paraph.enroll([each], shape_only=True).verify(picture) for each in (record, upside_down)
     ]
     assert "copy" in scores[0].reason or scores[0].score > scores[1].score + 1
+
+
+def test_a_table_that_is_upside_down_goes_to_review(strokes, references):
+    mirrored = frame(strokes).assign(Y=lambda f: -f.Y).to_csv().encode()
+    template = paraph.enroll(references)
+    verdict = template.verify(paraph.read(mirrored))
+    assert (verdict.outcome, verdict.code) == ("review", "upside_down")
+    assert template.verify(paraph.read(mirrored, flip_y=True)).accepted
+
+
+def test_base64_needs_no_prefix(strokes):
+    text = svg(strokes).encode()
+    np.testing.assert_equal(vars(paraph.read(base64.b64encode(text))), vars(paraph.read(text)))

@@ -52,7 +52,8 @@ def points(polyline):
 def test_the_page_has_its_parts_and_names_stay_text(result):
     page = Page(evaluation_page(result))
     lines = [found["class"] for tag, found in page.tags if tag == "polyline"]
-    assert lines == ["guide", "skilled", "random", "guide", "genuine", "skilled", "random"]
+    assert lines[:7] == ["guide", "skilled", "random", "guide", "genuine", "skilled", "random"]
+    assert "Tippett" in page.text
     assert not {"script", "img", "iframe", "link"} & {tag for tag, _ in page.tags}
     for text in (*NAMES, "<img src=x>", "Could not read <iframe>: empty", "Worst writers"):
         assert text in page.text

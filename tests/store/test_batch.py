@@ -84,3 +84,10 @@ def test_other_settings_or_weights_are_judged_anew(store, location, manifest, mo
     retrained = replace(shipped, calibration=shipped.calibration._replace(bound=2.0))
     monkeypatch.setattr(paraph.PenModel, "shipped", lambda: retrained)
     assert first("default") != before
+
+
+@pytest.mark.parametrize(("encoding", "named"), [("cp1252", "1252"), ("utf-16", "UTF-16")])
+def test_a_manifest_in_another_encoding_gets_one_error(store, tmp_path, encoding, named):
+    (file := tmp_path / "excel.csv").write_text("signer,file\nann,a.png\nRené,b.png", encoding)
+    with pytest.raises(paraph.FileError, match=named):
+        next(iter(paraph.verify_batch(store, file)))

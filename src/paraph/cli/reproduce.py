@@ -1,6 +1,7 @@
 """`paraph reproduce`."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -25,6 +26,14 @@ def reproduce(
             help="Training sets for kernel-fusion (10), or cross-validations for hsmm (50).",
         ),
     ] = None,
+    models: Annotated[
+        tuple[Path, Path] | None,
+        typer.Option(
+            metavar="PEN SCAN",
+            help="For kernel-fusion: add the learned distances, from two models trained without "
+            "this corpus.",
+        ),
+    ] = None,
     seed: Seed = 0,
     scheduler: Scheduler = None,
     as_json: AsJson = False,
@@ -37,6 +46,8 @@ def reproduce(
     from paraph.reports.figures import FITTED_NOTE
     from paraph.reports.papers import hsmm_tables, kernel_fusion_tables
 
+    if models and paper == "hsmm":
+        raise paraph.ArgumentError("--models is for kernel-fusion only")
     result: papers.HsmmResult | papers.KernelFusionResult
     with progress_bar() as progress:
         read = paraph.read_corpus(corpus, progress=progress)
@@ -49,7 +60,12 @@ def reproduce(
         else:
             count = {"draws": draws} if draws else {}
             result = papers.reproduce_kernel_fusion(
-                read, seed=seed, scheduler=scheduler, progress=progress, **count
+                read,
+                seed=seed,
+                models=models,
+                scheduler=scheduler,
+                progress=progress,
+                **count,
             )
             tables = kernel_fusion_tables(result)
 

@@ -48,9 +48,12 @@ class Corpus:
             yield from (*writer.genuine, *writer.forged)
 
 
-def read_corpus(path: PathLike, *, progress: Progress | None = None, **hints: Any) -> Corpus:
+def read_corpus(
+    path: PathLike, *, layout: str | None = None, progress: Progress | None = None, **hints: Any
+) -> Corpus:
     """Read a zip or a folder: a public corpus, or `WRITER/genuine/*` and `WRITER/forged/*`.
 
+    `layout` describes any other, as in "{writer}/{real|fake}_*.png".
     A file that cannot be read is listed in `unreadable`, and the rest are still read.
     The keywords of `read`, such as `device`, apply to every file.
     """
@@ -58,7 +61,7 @@ def read_corpus(path: PathLike, *, progress: Progress | None = None, **hints: An
     signatures: dict[str, dict[bool, list[Signature]]] = defaultdict(lambda: {True: [], False: []})
     unreadable = []
     with file_errors(str(path)), open_archive(root) as archive:
-        layout, labels = label_files(archive.paths)
+        kind_of_corpus, labels = label_files(archive.paths, layout)
         for done, (member, label) in enumerate(labels.items(), 1):
             kind = signatures[label.writer][label.genuine]
             try:
@@ -74,7 +77,9 @@ def read_corpus(path: PathLike, *, progress: Progress | None = None, **hints: An
 
     writers = [Writer(name, tuple(by[True]), tuple(by[False])) for name, by in signatures.items()]
     ignored = sorted(set(archive.paths) - set(labels))
-    return Corpus(_name(layout, writers, root), tuple(writers), tuple(unreadable), tuple(ignored))
+    return Corpus(
+        _name(kind_of_corpus, writers, root), tuple(writers), tuple(unreadable), tuple(ignored)
+    )
 
 
 def _name(layout: str, writers: list[Writer], root: Path) -> str:

@@ -63,7 +63,7 @@ class Protocol:
         return verdict.accepted and verdict.score >= _CONFIDENT
 
     def __str__(self) -> str:
-        return f"{self.selection}-{self.references}"
+        return f"{self.selection}-{self.references}" if self.references else self.selection
 
     def split(
         self, writers: Sequence[Writer], claimed: int, random: np.random.Generator

@@ -73,15 +73,30 @@ def log_likelihood_ratio_cost(genuine: ArrayLike, forged: ArrayLike) -> float:
     return float(np.logaddexp2(0, -own).mean() + np.logaddexp2(0, foreign).mean()) / 2
 
 
+def best_calibration(
+    genuine: ArrayLike, forged: ArrayLike
+) -> tuple[Floats, Floats, Floats, Floats]:
+    """Each distinct score, its share of each kind, and its chance of being genuine at even odds.
+
+    The chance comes from isotonic regression, which keeps the order of the scores.
+    """
+    scores, false_accept, false_reject = error_curve(genuine, forged)
+    own, foreign = np.diff(false_reject), -np.diff(false_accept)
+    return (
+        scores[:-1],
+        own,
+        foreign,
+        isotonic_regression(own / (own + foreign), weights=own + foreign).x,
+    )
+
+
 def least_cost(genuine: ArrayLike, forged: ArrayLike) -> float:
     """The minimum Cllr: what the scores would cost under the best calibration of their order.
 
     >>> least_cost([9, 8], [7, 6])
     0.0
     """
-    _, false_accept, false_reject = error_curve(genuine, forged)
-    own, foreign = np.diff(false_reject), -np.diff(false_accept)
-    chance = isotonic_regression(own / (own + foreign), weights=own + foreign).x
+    _, own, foreign, chance = best_calibration(genuine, forged)
     return abs(float((xlogy(own, chance) + xlogy(foreign, 1 - chance)).sum() / np.log(4)))
 
 

@@ -120,12 +120,8 @@ def _run_draw(
         )
     else:
         verdicts = template.verdicts(queries)
-    return [
-        Trial(
-            draw, writer.name, pick.kind, name, v.score, v.threshold, v.accepted, v.outcome, v.code
-        )
-        for pick, name, v in zip(picks, names, verdicts, strict=True)
-    ]
+    found = zip(picks, names, verdicts, strict=True)
+    return [Trial.of(verdict, draw, writer.name, pick.kind, name) for pick, name, verdict in found]
 
 
 def _in_order(

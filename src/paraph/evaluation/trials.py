@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from paraph.evaluation.protocols import Kind
-from paraph.verification.verdict import Code, Outcome
+from paraph.verification.verdict import Code, Outcome, Verdict
 
 
 class Trial(NamedTuple):
@@ -18,3 +18,10 @@ class Trial(NamedTuple):
     accepted: bool
     outcome: Outcome
     code: Code
+
+    @staticmethod
+    def of(verdict: Verdict, draw: int, writer: str, kind: Kind, signature: str) -> "Trial":
+        v = verdict
+        return Trial(
+            draw, writer, kind, signature, v.score, v.threshold, v.accepted, v.outcome, v.code
+        )

@@ -14,6 +14,7 @@ from paraph.signature import Trajectory
 
 # These repeat the position of the event before them, or have none.
 _NO_MOVEMENT = ("over", "enter", "out", "leave", "capture", "click")
+_FEW_POINTS, _QUICKEST_MS = 10, 0.25
 
 
 def from_signature_pad(groups: Sequence[Any], source: str | None, hints: Hints) -> Trajectory:
@@ -60,7 +61,7 @@ def _from_points(
     has_strokes = bool(known) or "event" in cells
     if has_strokes and len({str(value) for value in cells.get("pressure", ()) if value}) < 2:
         cells.pop("pressure", None)
-    unit = hints.time_unit or ("ms" if has_strokes else None)
+    unit = hints.time_unit or (_unit_of(cells.get("t", ())) if has_strokes else None)
     columns |= {role: Column(0, "", role) for role in known}
     try:
         return from_columns(cells | known, columns, y_down=True, time_unit=unit, source=source)
@@ -68,6 +69,13 @@ def _from_points(
         if error.point is not None and "point" not in error.cause:
             error.cause += f" at point {error.point + 1}"
         raise
+
+
+def _unit_of(times: Sequence[Any]) -> str:
+    """Browsers count milliseconds. Steps too small for any device mean that an app used seconds."""
+    if len(times) > _FEW_POINTS and all(isinstance(each, float) for each in (times[0], times[-1])):
+        return "s" if 0 < (times[-1] - times[0]) / len(times) < _QUICKEST_MS else "ms"
+    return "ms"
 
 
 def _require_objects(points: Sequence[Any]) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from paraph.errors import FileError
 
 # Without case, spaces or punctuation. Of several names for one role, the earliest is taken.
-_SCREEN = ("client{}", "page{}", "offset{}", "screen{}")
+_SCREEN = ("client{}", "page{}", "offset{}", "screen{}", "c{}")
 _AXIS = ("{}", "pos{}", "{}pos", "position{}", "{}position", "{}coord", "{}coordinate", "coord{}")
 _NAMES = {
     "x": [name.format("x") for name in (*_AXIS, *_SCREEN)],
@@ -39,6 +39,7 @@ _NAMES = {
         "pen",
         "touch",
         "touching",
+        "sw",
     ],
     "pen_up": ["penup", "isup"],
     "buttons": ["buttons", "button", "buttonstatus"],
@@ -63,6 +64,8 @@ _SPELLINGS = {
 _UNITS = {word: unit for unit, words in _SPELLINGS.items() for word in words.split()}
 # Pointer Events fix these units.
 _IMPLIED = {"azimuthangle": "rad", "altitudeangle": "rad"}
+# Columns that only MOBISIG, SUSIG and Wacom's STU pads have.
+_OF_SCREENS = ("fingerarea", "endpts", "rdy")
 _LONGEST_NAME = 60
 
 
@@ -89,9 +92,9 @@ def find_columns(names: Iterable[str]) -> dict[str, Column]:
 
 
 def y_points_down(names: Iterable[str], columns: dict[str, Column]) -> bool:
-    """As in a browser's coordinates, and in MOBISIG, which its finger area marks."""
+    """As in a browser's coordinates, and in the formats that one of their columns gives away."""
     on_screen = columns["y"].name in [name.format("y") for name in _SCREEN]
-    return on_screen or any(_split(name[:_LONGEST_NAME])[0] == "fingerarea" for name in names)
+    return on_screen or any(_split(name[:_LONGEST_NAME])[0] in _OF_SCREENS for name in names)
 
 
 @lru_cache(256)

@@ -22,6 +22,7 @@ _ANGLES = ("azimuth", "altitude", "tilt_x", "tilt_y")
 # A column of one of these names may as well name the pen, the file or the person.
 _MAY_BE_A_LABEL = ("pen", "touch", "contact", "button", "f", "p")
 _TOUCH = re.compile(r"(down|start|begin|began)$")
+_ANDROID = {"0": "down", "1": "up", "3": "cancel"}
 _LIFT = re.compile(r"(up|end|ended|cancel)$")
 
 
@@ -36,6 +37,8 @@ def from_columns(
     """`cells` and `columns` are by role, and have x and y. An error's `point` is the row."""
     require_points(len(cells["x"]))
     held = {role: each for role, each in cells.items() if _holds(role, columns[role], each)}
+    if actions := _android_actions(held.get("event", ()), columns.get("event")):
+        held["event"], y_down = actions, True
     channels: dict[str, Any] = {
         role: numbers(held[role], role) for role in ("x", "y", "pressure") if role in held
     }
@@ -47,7 +50,7 @@ def from_columns(
         {role: (held[role], columns[role].unit) for role in _ANGLES if role in held}
     )
 
-    stroke, down = _contact(held)
+    stroke, down = _contact(held, columns)
     if down is not None:
         channels["pen_down"] = down
     signature = with_lifts(channels, stroke, source)
@@ -92,7 +95,20 @@ def _angles(columns: Mapping[str, tuple[Cells, str]]) -> dict[str, Floats]:
     return spherical
 
 
-def _contact(cells: Mapping[str, Cells]) -> tuple[NDArray[Any], NDArray[Any] | None]:
+def _android_actions(cells: Cells, column: Column | None) -> list[str]:
+    """In words, if these are the actions of Android's MotionEvent, by number or by name."""
+    if column is None or column.name != "action":
+        return []
+    actions = [str(cell).strip().lower().removesuffix(".0") for cell in cells]
+    if all(each.startswith("action_") for each in actions):
+        return actions
+    is_numbered = {"0", "2"} <= set(actions) and all(map(str.isdecimal, actions))
+    return [_ANDROID.get(each, "move") for each in actions] if is_numbered else []
+
+
+def _contact(
+    cells: Mapping[str, Cells], columns: Mapping[str, Column]
+) -> tuple[NDArray[Any], NDArray[Any] | None]:
     """Each point's stroke, and whether the pen is down if anything but pressure tells."""
     stroke, down = np.zeros(len(cells["x"]), np.intp), None
     events = [str(cell).strip().lower() for cell in cells.get("event", ())]
@@ -105,6 +121,10 @@ def _contact(cells: Mapping[str, Cells]) -> tuple[NDArray[Any], NDArray[Any] | N
         lifts = np.array([bool(_LIFT.search(event)) for event in events])
         latest = np.maximum.accumulate(np.where(touches | lifts, np.arange(len(events)), 0))
         stroke, down = touches.cumsum(), touches[latest]
+        # An eraser and the right button go down too, and a lift may be lost.
+        if "buttons" in cells and columns["buttons"].name == "buttons":
+            buttons = truths([each or 0 for each in cells["buttons"]], "buttons")
+            down = down & (buttons % 2 == 1) if buttons.any() else down
     elif "buttons" in cells and (tip := truths(cells["buttons"], "buttons") % 2 == 1).any():
         down = None if tip.all() else tip
     if "stroke" in cells:

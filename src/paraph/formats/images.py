@@ -1,6 +1,7 @@
 """Pictures and documents: the usual image files, PDF, and with an extra, HEIC."""
 
 import io
+import math
 import re
 import threading
 import warnings
@@ -13,6 +14,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image
+from PIL.TiffImagePlugin import TiffImageFile
 
 from paraph._support.arrays import Pixels
 from paraph.errors import ArgumentError, FileError, ParaphError, file_errors, import_extra
@@ -21,13 +23,15 @@ from paraph.limits import MAX_PAGES, MAX_PIXELS
 from paraph.signature.scan import WHITE, Page, Scan, as_bytes, grey_of, require_size
 
 # Pillow knows more, but some of those run other programs, as EPS does.
-_FORMATS = ["PNG", "JPEG", "TIFF", "BMP", "WEBP", "GIF"]
+_FORMATS = ["PNG", "JPEG", "TIFF", "BMP", "WEBP", "GIF", "AVIF"]
 _HEIF = re.compile(rb"....ftyp(hei[cxms]|hev[cx]|m[is]f1)", re.DOTALL)
 # Beyond these, two resolutions differ too little to matter, or are a mistake in the file.
 _LEAST_STRETCH, _MOST_STRETCH = 1.06, 4.5
 # The filters on warnings are not safe for two threads at once.
 _OPENING = threading.Lock()
 _STRIP_ROWS = 512
+# How TIFF's two tags mark a frame that is no page.
+_REDUCED_OR_MASK, _OLD_REDUCED = 0b101, 2
 # A larger picture than an A4 page at 600 dpi is read in grey, which takes a quarter of the memory.
 _MOST_COLOUR_PIXELS = 36_000_000
 # What sets a picture upright, by its EXIF orientation.
@@ -61,6 +65,7 @@ class ImageFile(Scan):
     pixel_count: int
     _data: bytes
     _hints: Hints
+    _frames: dict[int, int]
 
     def __init__(self, data: bytes, source: str | None, hints: Hints) -> None:
         with _decoding():
@@ -68,7 +73,10 @@ class ImageFile(Scan):
         if len(sizes) > MAX_PAGES:
             raise FileError(f"has pages past the limit of {MAX_PAGES}; choose one with `page`")
         vars(self).update(_data=data, source=source, _hints=hints)
-        vars(self).update(page_count=len(sizes), pixel_count=sum(sizes))
+        vars(self).update(
+            page_count=len(sizes), pixel_count=sum(each for _, each in sizes.values())
+        )
+        vars(self).update(_frames={number: index for number, (index, _) in sizes.items()})
 
     @property
     def content(self) -> bytes:
@@ -83,12 +91,13 @@ class ImageFile(Scan):
         return grey_of(next(self.pages()))
 
     def pages(self) -> Iterator[Page]:
-        first = self._hints.page or 1
-        for number in range(first, first + self.page_count):
+        for number, index in self._frames.items():
             if (page := _latest.page.get(self)) is None or page.number != number:
                 _latest.page.clear()
                 with file_errors(self.source):
-                    page = _latest.page[self] = _decoded(self._data, number, self._hints.crop)
+                    page = _latest.page[self] = _decoded(
+                        self._data, number, index, self._hints.crop
+                    )
             yield page
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -126,8 +135,8 @@ def _decoding() -> Iterator[None]:
         raise FileError("the image is truncated, damaged or locked") from None
 
 
-def _page_sizes(data: bytes, page: int | None) -> list[int]:
-    """The pixels of one page, or of all. Listing stops just past the limit on pages."""
+def _page_sizes(data: bytes, page: int | None) -> dict[int, tuple[int, int]]:
+    """The frame and pixel count of one page, or of all, up to just past the limit on pages."""
 
     def chosen(count: int) -> range:
         _require_page(page, count)
@@ -136,26 +145,36 @@ def _page_sizes(data: bytes, page: int | None) -> list[int]:
     if data.startswith(b"%PDF"):
         from paraph.formats import pdf  # slow to import
 
-        return pdf.page_sizes(data, chosen)
+        return {n + 1: (n, pixels) for n, pixels in pdf.page_sizes(data, chosen).items()}
     with _OPENING, warnings.catch_warnings(action="ignore"):
-        image, sizes = _opened(data), []
-        # Other formats' further frames are previews or animation.
-        for index in chosen(getattr(image, "n_frames", 1) if image.format == "TIFF" else 1):
-            if index:
-                image.seek(index)
-            require_size(*image.size)
-            sizes.append(image.width * image.height)
-        return sizes
+        frames = _frames(_opened(data))
+    sizes = {number + 1: frames[number] for number in chosen(len(frames))}
+    for _, size in sizes.values():
+        require_size(*size)
+    return {number: (index, math.prod(size)) for number, (index, size) in sizes.items()}
 
 
-def _decoded(data: bytes, number: int, crop: Sequence[float] | None) -> Page:
+def _frames(image: Image.Image) -> list[tuple[int, tuple[int, int]]]:
+    """The index and size of each page. Other formats' further frames are previews or animation."""
+    if not isinstance(image, TiffImageFile):
+        return [(0, image.size)]
+    frames = []
+    for index in range(image.n_frames):
+        image.seek(index)
+        is_reduced = image.tag_v2.get(ExifTags.Base.NewSubfileType, 0) & _REDUCED_OR_MASK
+        if not (is_reduced or image.tag_v2.get(ExifTags.Base.SubfileType) == _OLD_REDUCED):
+            frames.append((index, image.size))
+    return frames or [(image.tell(), image.size)]
+
+
+def _decoded(data: bytes, number: int, index: int, crop: Sequence[float] | None) -> Page:
     with _decoding():
         if data.startswith(b"%PDF"):
             from paraph.formats import pdf
 
-            image, tall = pdf.render(data, number - 1), 1.0
+            image, tall = pdf.render(data, index), 1.0
         else:
-            image, tall = _upright(data, number - 1)
+            image, tall = _upright(data, index)
     corner = (0, 0)
     if crop is not None:
         region = _region(crop, *image.size)
@@ -169,7 +188,7 @@ def _decoded(data: bytes, number: int, crop: Sequence[float] | None) -> Page:
 
 
 def _opened(data: bytes) -> Image.Image:
-    if _HEIF.match(data):
+    if _HEIF.match(data) and b"avif" not in data[:64]:
         import_extra("pillow_heif", "documents", "reading HEIC").register_heif_opener()
         return Image.open(io.BytesIO(data), formats=["HEIF"])
     return Image.open(io.BytesIO(data), formats=_FORMATS)
@@ -223,7 +242,11 @@ def _region(crop: Sequence[float], width: int, height: int) -> tuple[int, int, i
 def _plain(image: Image.Image) -> Image.Image:
     """As eight bits of grey or of each colour, with nothing transparent."""
     if image.mode.startswith(("I", "F")):  # converting would clip these, not scale them
-        return Image.fromarray(as_bytes(np.asarray(image)))
+        pixels = as_bytes(np.asarray(image))
+        # Pillow turns round only the levels of eight bits or fewer.
+        tags = getattr(image, "tag_v2", {})
+        white_is_zero = tags.get(ExifTags.Base.PhotometricInterpretation) == 0
+        return Image.fromarray(~pixels if white_is_zero else pixels)
     if image.mode == "LAB":
         return image.getchannel("L")
     is_grey = image.mode in ("1", "L", "LA") or image.width * image.height > _MOST_COLOUR_PIXELS

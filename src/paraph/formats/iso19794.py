@@ -13,6 +13,11 @@ from paraph.formats.strokes import pen_angles, require_points
 from paraph.signature import Trajectory
 
 _MARK, _VERSION, _LONGEST_WRAPPER = b"SDI\0", b" 10\0", 128
+_COMPRESSED = b"SCD\0"
+UNREAD = (
+    "is {} of ISO/IEC 19794-7, which paraph cannot read; "
+    "export the full format of 2007, InkML, or a CSV with x, y, time and pressure"
+)
 _CHANNELS = [
     "x",
     "y",
@@ -36,10 +41,12 @@ _HAS_SCALE, _STATISTICS, _IS_CONSTANT = 0x80, (0x40, 0x20, 0x10, 0x08), 0x04
 
 
 def fits(data: bytes) -> bool:
-    return _MARK in data[:_LONGEST_WRAPPER]
+    return _MARK in data[:_LONGEST_WRAPPER] or data.startswith(_COMPRESSED)
 
 
 def loads(data: bytes, source: str | None) -> Trajectory:
+    if data.startswith(_COMPRESSED):
+        raise FileError(UNREAD.format("the compression format"))
     stream = io.BytesIO(data)
     stream.seek(data.index(_MARK) + len(_MARK))
 
@@ -49,7 +56,7 @@ def loads(data: bytes, source: str | None) -> Trajectory:
         return found
 
     if take(4) != _VERSION:
-        raise FileError("only the 2007 edition of ISO/IEC 19794-7 can be read")
+        raise FileError(UNREAD.format("an edition after 2007"))
     included = int.from_bytes(take(2))
     scales, sampled = {}, []
     for name in (name for bit, name in enumerate(_CHANNELS) if included & 0x8000 >> bit):

@@ -16,11 +16,11 @@ _PIXELS_OF_A_HUGE_PAGE = 12_000_000
 _LOCK = threading.Lock()
 
 
-def page_sizes(data: bytes, chosen: Callable[[int], range]) -> list[int]:
+def page_sizes(data: bytes, chosen: Callable[[int], range]) -> dict[int, int]:
     """The pixels that drawing gives, for the pages that are `chosen` from their number."""
     with _LOCK, pdfium.PdfDocument(data) as document:
-        areas = [math.prod(document.get_page_size(index)) for index in chosen(len(document))]
-    return [round(area * _scale(area) ** 2) for area in areas]
+        areas = {index: math.prod(document.get_page_size(index)) for index in chosen(len(document))}
+    return {index: round(area * _scale(area) ** 2) for index, area in areas.items()}
 
 
 def _scale(area: float) -> float:

@@ -8,13 +8,14 @@ from typing import Any
 from paraph.errors import FileError, NoSignatureError
 from paraph.formats import (
     browser,
+    hwr,
     iso19794,
     jsignature,
     json_text,
     named_table,
+    outlines,
     paraph_json,
     sigcomp2009,
-    sigwicomp2013,
     svc2004,
     topaz,
 )
@@ -30,10 +31,12 @@ _IMAGE = re.compile(
 _DATA_URL = re.compile(rb"data:[\w/.+-]{1,80};base64,")
 # What a browser gives for a canvas of no size.
 _EMPTY_CANVAS = b"data:,"
-_BASE64 = re.compile(rb"[A-Za-z0-9+/]{16}")
+_BASE64 = re.compile(rb"[A-Za-z0-9+/_-]{16}")
+_ONLY_BASE64 = re.compile(rb"[A-Za-z0-9+/]{40}[A-Za-z0-9+/\r\n]*+=*")
+_FSS = re.compile(rb"FS.{0,14}[\x00-\x08]", re.DOTALL)
 _JSON_START = re.compile(rb'\{|\[\s*+[\[\]{"]|"[^"\n]*+"$')
 _BOM = "\ufeff".encode()
-_CORPUS_TABLES = (svc2004, sigcomp2009, sigwicomp2013)
+_CORPUS_TABLES = (svc2004, sigcomp2009, hwr)
 
 
 def is_image(data: bytes) -> bool:
@@ -48,6 +51,8 @@ def from_bytes(data: bytes, source: str | None, hints: Hints) -> Signature:
         from paraph.formats import images  # pen signatures need not wait for Pillow
 
         return images.ImageFile(data, source, hints)
+    if _FSS.match(data):
+        raise FileError("is Wacom's FSS, which is a closed format; export InkML or a PNG instead")
     if iso19794.fits(data):
         return iso19794.loads(data, source)
 
@@ -55,9 +60,7 @@ def from_bytes(data: bytes, source: str | None, hints: Hints) -> Signature:
     if not body:
         raise FileError("the file is empty", line=1)
     if body.startswith(b"<"):
-        from paraph.formats import inkml
-
-        return inkml.loads(body, source, hints)
+        return _from_xml(body, source, hints)
     if _JSON_START.match(body):
         json_text.require_few_values(data)
         text = _text(data)
@@ -72,19 +75,36 @@ def from_bytes(data: bytes, source: str | None, hints: Hints) -> Signature:
         return jsignature.from_base30(found[1], source)
     if topaz.HEX.fullmatch(body) and b" " not in body[:40]:
         return topaz.loads(body, source)
+    if _ONLY_BASE64.fullmatch(body) and not body[:40].replace(b"\n", b"").isdigit():
+        return from_bytes(unwrapped(body), source, hints)
     require_few_rows(data)
     text = _text(data)
     return named_table.loads(text, source, hints) or _from_corpus_table(text, source)
 
 
+def _from_xml(body: bytes, source: str | None, hints: Hints) -> Trajectory:
+    from paraph.formats import inkml, xml_text
+
+    root = xml_text.parse(body)
+    if root.tag == "svg":
+        from paraph.formats import svg  # slow to import
+
+        return svg.from_root(root, source)
+    if root.tag.startswith("SignatureSignTimeSeries"):
+        raise FileError(iso19794.UNREAD.format("the XML format"))
+    if root.tag != "ink":
+        raise FileError("the XML is neither InkML nor SVG, whose roots are <ink> and <svg>", line=1)
+    return inkml.from_root(root, source, hints)
+
+
 def _is_base64_image(body: bytes) -> bool:
     start = _BASE64.match(body)
-    return start is not None and is_image(base64.b64decode(start[0]))
+    return start is not None and is_image(base64.b64decode(start[0], b"-_"))
 
 
 def from_json(document: Any, source: str | None, hints: Hints, text: str = "") -> Signature:
     """From what `json_text.decode` gives. The `text` lets errors name a line."""
-    if isinstance(document, list) and document[:1] == [jsignature.MEDIA_TYPE]:
+    if isinstance(document, list) and document[:1] in ([jsignature.MEDIA_TYPE], ["image/svg+xml"]):
         document = document[-1]
     if isinstance(document, str):
         return from_bytes(document.encode(errors="replace"), source, hints)
@@ -93,8 +113,12 @@ def from_json(document: Any, source: str | None, hints: Hints, text: str = "") -
     if not isinstance(document, list):
         raise FileError("the JSON holds no signature")
     first = document[0] if document else []
+    if outlines.is_flutter(first):
+        return outlines.from_flutter(document, source)
     if not isinstance(first, dict) or "points" in first:
         return browser.from_signature_pad(document, source, hints)
+    if "lx" in first:
+        return outlines.from_segments(document, source)
     if isinstance(first.get("x"), list):
         return jsignature.from_native(document, source)
     return browser.from_events(document, source, hints)
@@ -102,7 +126,7 @@ def from_json(document: Any, source: str | None, hints: Hints, text: str = "") -
 
 def unwrapped(encoded: bytes) -> bytes:
     try:
-        data = base64.b64decode(encoded)
+        data = base64.b64decode(encoded + b"==", b"-_")
     except binascii.Error:
         raise FileError("the base64 is truncated or damaged") from None
     if _DATA_URL.search(data, 0, 200):

@@ -21,7 +21,10 @@ def loads(data: bytes, source: str | None) -> Trajectory:
     digits = data.translate(None, b" \t\r\n")
     text = binascii.unhexlify(digits[: len(digits) // 2 * 2])
     if not (counts := _COUNTS.match(text)):
-        raise FileError("the SigString is compressed or encrypted; export it with neither")
+        raise FileError(
+            "Topaz's SigString is compressed or encrypted; export it with SigCompressionMode and "
+            "EncryptionMode set to 0"
+        )
     points, strokes = int(counts[1]), int(counts[2])
     require_points(points)
     # Notes, such as the time of signing, may follow.

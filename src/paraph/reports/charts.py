@@ -8,15 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from paraph._support.arrays import Floats
-from paraph.evaluation.rates import error_curve
+from paraph.evaluation.rates import best_calibration, error_curve
 
 WIDTH, HEIGHT = 360, 300
 
 _DET_TICKS = (0.1, 0.5, 2, 5, 10, 20, 40, 60)
 _DET_RANGE = (0.0005, 0.7)
-_BINS = 50
+_BINS, _WIDEST_RATIO = 50, 3
 _probit = np.vectorize(NormalDist().inv_cdf, otypes=[np.float64])
 
+_Ticks = list[tuple[float, str]]
 Scores = Mapping[str, Sequence[float]]
 
 
@@ -43,10 +44,7 @@ def det_chart(scores: Scores) -> Chart:
 
 def score_chart(scores: Scores, threshold: float) -> Chart:
     """A histogram for each kind of trial. The end bins also hold the outermost 0.5% of scores."""
-    low, high = np.percentile(np.concatenate(list(scores.values())), [0.5, 99.5])
-    low, high = min(low, threshold), max(high, threshold)
-    margin = (high - low) / _BINS or 1.0
-    low, high = low - margin, high + margin
+    low, high = _span(scores, threshold)
     shares = {
         kind: np.histogram(np.clip(values, low, high), _BINS, (low, high))[0] * 100 / len(values)
         for kind, values in scores.items()
@@ -54,11 +52,52 @@ def score_chart(scores: Scores, threshold: float) -> Chart:
     top = 1.05 * max(share.max() for share in shares.values())
     edges = np.linspace(0, 1, _BINS + 1).repeat(2)
     lines = {kind: _polyline(edges, np.pad(s.repeat(2), 1) / top) for kind, s in shares.items()}
-    across, up = round_numbers(low, high), round_numbers(0, top)
-    ticks = _ticks(
-        (across - low) / (high - low), [f"{v:g}" for v in across], up / top, [f"{v:g}" for v in up]
+    guide = _polyline([(threshold - low) / (high - low)] * 2, [0, 1])
+    return Chart(*_even_ticks((low, high), (0, top)), lines, guide)
+
+
+def tippett_chart(scores: Scores, threshold: float) -> Chart:
+    """For each kind of trial, the share that reaches each score."""
+    low, high = _span(scores, threshold)
+    places = np.linspace(0, 1, WIDTH + 1)
+    lines = {
+        kind: _polyline(
+            places, 1 - np.sort(values).searchsorted(low + places * (high - low)) / len(values)
+        )
+        for kind, values in scores.items()
+    }
+    guide = _polyline([(threshold - low) / (high - low)] * 2, [0, 1])
+    return Chart(*_even_ticks((low, high), (0, 100)), lines, guide)
+
+
+def calibration_chart(scores: Scores, kind: str) -> Chart:
+    """The log10 likelihood ratio that the trials bear out, against the one that was claimed."""
+    claimed, _, _, chance = best_calibration(scores["genuine"], scores[kind])
+    # Beyond where the two kinds overlap, the trials show no ratio.
+    known = (chance > 0) & (chance < 1)
+    found = np.log10(chance[known] / (1 - chance[known]))
+    x, y = (np.clip(each / (2 * _WIDEST_RATIO) + 0.5, 0, 1) for each in (claimed[known], found))
+    span = (-_WIDEST_RATIO, _WIDEST_RATIO)
+    return Chart(*_even_ticks(span, span), {kind: _polyline(x, y)}, _polyline([0, 1], [0, 1]))
+
+
+def _span(scores: Scores, threshold: float) -> tuple[float, float]:
+    low, high = np.percentile(np.concatenate(list(scores.values())), [0.5, 99.5])
+    low, high = min(low, threshold), max(high, threshold)
+    margin = (high - low) / _BINS or 1.0
+    return low - margin, high + margin
+
+
+def _even_ticks(*spans: tuple[float, float]) -> tuple[_Ticks, _Ticks]:
+    """For the span across, and the span up."""
+    (x, x_labels), (y, y_labels) = (
+        (
+            (round_numbers(low, high) - low) / (high - low),
+            [f"{v:g}" for v in round_numbers(low, high)],
+        )
+        for low, high in spans
     )
-    return Chart(*ticks, lines, _polyline([(threshold - low) / (high - low)] * 2, [0, 1]))
+    return _ticks(x, x_labels, y, y_labels)
 
 
 def _deviate(rates: Floats) -> Floats:
@@ -79,7 +118,7 @@ def _pixels(x: ArrayLike, y: ArrayLike) -> tuple[list[float], list[float]]:
 
 def _ticks(
     x: ArrayLike, x_labels: list[str], y: ArrayLike, y_labels: list[str]
-) -> tuple[list[tuple[float, str]], list[tuple[float, str]]]:
+) -> tuple[_Ticks, _Ticks]:
     across, down = _pixels(x, y)
     return list(zip(across, x_labels, strict=True)), list(zip(down, y_labels, strict=True))
 

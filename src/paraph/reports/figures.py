@@ -2,7 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from paraph.evaluation.summary import ErrorRates, Evaluation
+from paraph.evaluation.contest import ErrorRates
+from paraph.evaluation.differences import Difference
+from paraph.evaluation.summary import Evaluation
 
 if TYPE_CHECKING:
     from paraph.evaluation.finding import FindingRates
@@ -22,6 +24,7 @@ _MEASURES = (
     "Genuine rejected outright",
     "Forgeries sent to review",
     "Cllr",
+    "Minimum Cllr",
     "Forgery trials",
     "Genuine trials",
 )
@@ -38,6 +41,22 @@ def figure_table(evaluation: Evaluation) -> list[tuple[str, str, str]]:
     random = _column(evaluation.random, counts["random"], counts["genuine"])
     rows = zip(_MEASURES, skilled, random, strict=True)
     return [("", "Skilled forgeries", "Random forgeries"), *rows]
+
+
+def difference_table(found: Difference) -> list[tuple[str, str]]:
+    """In points of EER. Below 0, the first method is the better."""
+
+    def points(value: float, interval: tuple[float, float] | None) -> str:
+        return f"{value:+.2f}" + (f" [{interval[0]:+.2f}, {interval[1]:+.2f}]" if interval else "")
+
+    return [
+        (
+            f"{found.first} minus {found.second}",
+            f"On {found.trials:,} {found.kind} and genuine trials",
+        ),
+        ("Global EER", points(found.global_eer_points, found.global_eer_interval)),
+        ("Per-writer EER", points(found.per_writer_eer_points, found.per_writer_eer_interval)),
+    ]
 
 
 def finding_table(rates: "FindingRates") -> list[tuple[str, str]]:
@@ -88,6 +107,7 @@ def _column(rates: ErrorRates | None, forged: int, genuine: int) -> list[str]:
             _percent(rates.genuine_rejected_percent),
             _percent(rates.forged_review_percent),
             "-" if rates.cllr is None else f"{rates.cllr:.3f}",
+            f"{rates.min_cllr:.3f}",
         ]
     return [*figures, f"{forged:,}", f"{genuine:,}"]
 

@@ -7,10 +7,13 @@ from paraph.methods.kernel_fusion.metrics import METRICS
 
 Table = list[tuple[str, ...]]
 
-_FUSIONS = {
+_SUBJECTS = {
     "equal": "all, at equal weights",
     "fusion": "all, by criterion (8)",
     "selective": "all, at the default selectivity",
+    "pen": "paraph's own: the learned pen distance",
+    "scan": "paraph's own: the learned scan distance",
+    "learned": "paraph's own: all, with those two",
 }
 
 
@@ -23,7 +26,7 @@ def kernel_fusion_tables(result: KernelFusionResult) -> dict[str, Table]:
         rows.append(
             (
                 name,
-                _FUSIONS.get(name) or _subject(name),
+                _SUBJECTS.get(name) or _subject(name),
                 f"{error:.2f}",
                 f"{result.error_sd_percent[name]:.2f}",
                 _number(result.paper_error_percent.get(name), 2),

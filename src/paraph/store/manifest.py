@@ -1,6 +1,5 @@
 """A table of signers and files, read a row at a time."""
 
-import csv
 import math
 import re
 from collections.abc import Iterator
@@ -8,6 +7,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from paraph._support.spreadsheets import cells_of, lines_of
 from paraph.errors import FileError, file_errors
 
 # The names that each column may have, without case, spaces or punctuation.
@@ -47,15 +47,12 @@ class _Layout(NamedTuple):
 
 def rows(manifest: Path) -> Iterator[Row]:
     """Without a header that names `signer` and `file`, they are the only two columns."""
-    with (
-        file_errors(str(manifest)),
-        manifest.open(encoding="utf-8-sig", errors="surrogateescape") as stream,
-    ):
+    with file_errors(str(manifest)):
+        stream = lines_of(manifest)
         head = list(islice(stream, _MOST_TITLE_LINES))
         layout = _layout(head)
         for number, line in enumerate(chain(head[layout.start :], stream), layout.start + 1):
-            # Each line stands alone, so that a stray quotation mark spoils only its own row.
-            if any(cells := _cells(line, layout.separator)):
+            if any(cells := cells_of(line, layout.separator)):
                 yield _row(number, cells, layout)
 
 
@@ -105,7 +102,7 @@ def _crop(cell: str) -> tuple[float, ...]:
 def _layout(head: list[str]) -> _Layout:
     for index, line in enumerate(head):
         for separator in _SEPARATORS:
-            names = [re.sub(r"[\W_]", "", cell.lower()) for cell in _cells(line, separator)]
+            names = [re.sub(r"[\W_]", "", cell.lower()) for cell in cells_of(line, separator)]
             found = {
                 column: places
                 for column, known in _COLUMNS.items()
@@ -121,16 +118,8 @@ def _layout(head: list[str]) -> _Layout:
                 )
     first = next((line for line in head if line.strip()), "")
     for separator in _SEPARATORS:
-        if len(_cells(first, separator)) == 2 and "\0" not in first:
+        if len(cells_of(first, separator)) == 2 and "\0" not in first:
             return _Layout(separator, {"signer": 0, "file": 1}, 0, 2)
     raise FileError(
         "expected UTF-8 rows of a signer and a file, under the header signer,file", line=1
     )
-
-
-def _cells(line: str, separator: str) -> list[str]:
-    try:
-        found = csv.reader([line], delimiter=separator, skipinitialspace=True)
-        return [cell.strip() for cell in next(found, [])]
-    except csv.Error:
-        return ["?"]

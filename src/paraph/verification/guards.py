@@ -19,6 +19,9 @@ LOW_QUALITY = Ruling(
 NEW_DEVICE = Ruling(
     "review", "new_device", "the signer has no reference from this kind of device to tell by"
 )
+UPSIDE_DOWN = Ruling(
+    "review", "upside_down", "the signature resembles the references only with its y axis flipped"
+)
 OTHER_FORM = Ruling(
     "review", "other_form", "the signature resembles only a reference that is unlike the others"
 )

@@ -17,6 +17,7 @@ _ScoredCode = Literal[
     "low_quality",
     "new_device",
     "other_form",
+    "upside_down",
 ]
 Code = Literal[
     _ScoredCode, "copy", "replay", "too_simple", "unsigned", "poor_image", "no_references"

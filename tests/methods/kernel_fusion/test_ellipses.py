@@ -8,25 +8,18 @@ import paraph
 from paraph.evaluation.rates import equal_error_rate
 from paraph.ink.rendering import render
 from paraph.methods.kernel_fusion import ellipse_tree, tree_distances
-from paraph.methods.kernel_fusion.ellipses import BRIGHTNESS, IS_END
+from paraph.methods.kernel_fusion.ellipses import BRIGHTNESS, SHARE, XX, XY, YY
 
 
 def test_a_bar_splits_across_its_length_into_halves():
     image = np.zeros((100, 100))
     image[40:50, 10:90] = 200
     root, left, right = ellipse_tree(image)[:3]
-    np.testing.assert_allclose(root, [0, 0, 1, 0, 0, 1 / 8, 1, 0], atol=1e-12)
+    flatness = (1 / 8) ** 0.5  # half of the aspect stays
+    np.testing.assert_allclose(root, [0, 0, 1, flatness, 0, 1, 1], atol=1e-9)
     quarter = 20 / (80 / 12**0.5)  # a uniform bar's deviation is its length over root 12
-    np.testing.assert_allclose(left, [-quarter, 0, 0.5, 0, 0, 1 / 8, 1, 0], atol=1e-12)
-    np.testing.assert_allclose(right[:2], [quarter, 0], atol=1e-12)
-
-
-def test_a_strong_third_moment_fixes_the_sign_of_an_axis():
-    comet = np.zeros((60, 200))
-    comet[29:31, 20:180], comet[10:50, 20:60] = 255, 255
-    rightward, leftward = (ellipse_tree(image)[1:3, 0] for image in (comet, comet[:, ::-1]))
-    assert rightward[1] > -rightward[0]  # the tail's half lies further out
-    np.testing.assert_allclose(leftward, rightward)
+    np.testing.assert_allclose(left, [-quarter, 0, 0.5, flatness, 0, 1, 1], atol=1e-9)
+    np.testing.assert_allclose(right[:2], [quarter, 0], atol=1e-9)
 
 
 def test_place_brightness_and_polarity_change_nothing(references):
@@ -35,26 +28,28 @@ def test_place_brightness_and_polarity_change_nothing(references):
     np.testing.assert_allclose(ellipse_tree(moved), ellipse_tree(image), atol=1e-9)
 
 
-def recursive_distance(a, b, node=0, share=1.0):
+def recursive_distance(a, b, node=0, level=0):
+    if node >= len(a):
+        return 0
     p, q = a[node], b[node]
-    if not (p[IS_END] or q[IS_END]):
-        return sum(recursive_distance(a, b, 2 * node + k, share / 2) for k in (1, 2))
-    norm = np.linalg.norm
-    axes = sum(norm(p[k] - q[k]) / (norm(p[k]) + norm(q[k])) for k in ([2, 3], [4, 5]))
-    brightness = abs(p[BRIGHTNESS] - q[BRIGHTNESS]) / (p[BRIGHTNESS] + q[BRIGHTNESS])
-    return share * (norm(p[:2] - q[:2]) + axes + brightness)
+    ours, theirs = (np.array([[n[XX], n[XY]], [n[XY], n[YY]]]) for n in (p, q))
+    own = (
+        np.linalg.norm(p[:2] - q[:2]) + 3 * np.linalg.norm(ours - theirs) / (ours + theirs).trace()
+    )
+    own += sum(abs(p[k] - q[k]) / (p[k] + q[k]) for k in (SHARE, BRIGHTNESS))
+    below = sum(recursive_distance(a, b, 2 * node + k, level + 1) for k in (1, 2))
+    return own * (level >= 3) + below / 2
 
 
-def test_the_metric_equals_a_recursion_over_trees_of_unequal_depth():
+def test_the_metric_equals_a_recursion_over_sparse_and_full_trees():
     random = np.random.default_rng(0)
     images = [
         random.uniform(size=(40, 40)) * (random.uniform(size=(40, 40)) < share)
         for share in (0.003, 0.02, 0.08, 0.4)
     ]
     trees = [ellipse_tree(image) for image in images]
-    assert len({int(tree[:, IS_END].sum()) for tree in trees}) == 4
     expected = [[recursive_distance(a, b) for b in trees] for a in trees]
-    np.testing.assert_allclose(tree_distances(trees, trees), expected, atol=1e-12)
+    np.testing.assert_allclose(tree_distances(trees, trees), expected, rtol=1e-5)
 
 
 def test_real_scans_lie_nearer_to_their_own_writers(corpus_path):

@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from paraph._support.arrays import Floats, Indices, Mask, Singles
+from paraph._support.files import PathLike
 from paraph._support.processes import spread
 from paraph._support.threads import thread_map
-from paraph.errors import CorpusError, require_whole
+from paraph.errors import ArgumentError, CorpusError, require_whole
 from paraph.evaluation.corpus import Corpus, Failure, Progress, Writer
+from paraph.evaluation.papers import learned_distances
 from paraph.evaluation.papers.writers import usable_writers
 from paraph.ink.channels import shared_channels
 from paraph.limits import MAX_COUNTEREXAMPLES
@@ -21,6 +23,9 @@ from paraph.methods.kernel_fusion import KernelFusion
 from paraph.methods.kernel_fusion.fusion import fuse
 from paraph.methods.kernel_fusion.metrics import METRICS, kernel_names, represent, squared_distances
 from paraph.methods.kernel_fusion.radial import Radial
+from paraph.methods.kernel_fusion.tuning import with_bias, with_widths
+from paraph.methods.learned.pen.matcher import PenModel
+from paraph.methods.learned.scan.matcher import ScanModel
 
 _PUBLISHED = (0.65, 1.01, 5.58, 7.50, 2.75, 2.50, 0.98, 1.41, 0.36, 0.76, 0.47, 1.01, 1.63, 0.29)
 PAPER_ERROR_PERCENT = dict(zip([*METRICS, "fusion"], _PUBLISHED, strict=True))
@@ -34,7 +39,8 @@ class KernelFusionResult:
     """Wrong decisions in percent, for each kernel alone, `equal` weights, `fusion` and `selective`.
 
     Figures are over the random draws, except `first_five_error_percent`. `kept_for_writers` counts
-    the writers for whom `fusion` kept each kernel.
+    the writers for whom `fusion` kept each kernel. With `models` there are paraph's own rows
+    too: `pen` and `scan` alone, and `learned` for all kernels together.
     """
 
     corpus: str
@@ -68,10 +74,17 @@ def reproduce_kernel_fusion(
     *,
     draws: int = 10,
     seed: int = 0,
+    models: tuple[PathLike, PathLike] | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> KernelFusionResult:
-    """Run the experiment on `draws` random training sets, and on each writer's first five."""
+    """Run the experiment on `draws` random training sets, and on each writer's first five.
+
+    `models` has the files of a pen model and a scan model, both trained without this corpus.
+    """
+    learned = (PenModel.load(models[0]), ScanModel.load(models[1])) if models else None
+    if learned and corpus.name in learned[0].fitted_on + learned[1].fitted_on:
+        raise ArgumentError(f"a model was fitted on {corpus.name}; train both without it")
     require_whole("draws", draws, least=1)
     require_whole("seed", seed)
     writers, left_out = usable_writers(corpus, _OF_EACH_KIND + 1, _OF_EACH_KIND + 1)
@@ -82,12 +95,12 @@ def reproduce_kernel_fusion(
         for draw in range(draws + 1)
     ]
     trained_on = np.unique([each.training for each in splits])
-    names, squared = _distances(writers, trained_on, scheduler, progress)
+    names, squared = _distances(writers, trained_on, learned, scheduler, progress)
 
     outcomes = []
     # Here and in aligning, each task uses all of a machine's cores by threads.
     for outcome in spread(
-        partial(_run, squared, trained_on), splits, scheduler=scheduler, workers=1
+        partial(_run, squared, len(names), trained_on), splits, scheduler=scheduler, workers=1
     ):
         outcomes.append(outcome)
         if progress:
@@ -96,7 +109,8 @@ def reproduce_kernel_fusion(
     first_five, *errors = (100 * wrong / decisions for wrong, _ in outcomes)
 
     def by_name(figures: Floats) -> dict[str, float]:
-        return dict(zip([*names, "equal", "fusion", "selective"], figures.tolist(), strict=False))
+        rows = [*names, "equal", "fusion", "selective", *learned_distances.NAMES, "learned"]
+        return dict(zip(rows, figures.tolist(), strict=False))
 
     return KernelFusionResult(
         corpus=corpus.name,
@@ -135,6 +149,7 @@ def split(writers: Sequence[Writer], random: np.random.Generator, *, first_five:
 def _distances(
     writers: Sequence[Writer],
     trained_on: Indices,
+    learned: tuple[PenModel, ScanModel] | None,
     scheduler: str | None,
     progress: Progress | None,
 ) -> tuple[list[str], Singles]:
@@ -151,6 +166,10 @@ def _distances(
         squared[index, trained_on], squared[index, rest] = table
         if progress:
             progress("Aligning", index + 1, len(names))
+    if learned:
+        pen = learned_distances.pen_distances(learned[0], signatures, trained_on)
+        scan = learned_distances.scan_distances(learned[1], signatures, trained_on, squared[-1])
+        squared = np.concatenate([squared, [pen, scan]], dtype=np.float32)
     return names, squared
 
 
@@ -158,8 +177,11 @@ def _metric(rows: list[Any], columns: list[Any], name: str) -> list[NDArray[np.f
     return [squared_distances(name, each, columns) for each in (columns, rows)]
 
 
-def _run(squared: Singles, trained_on: Indices, split: Split) -> tuple[Floats, Floats]:
-    """Summed over writers: the errors of each way of training, and the kernels that fusion kept."""
+def _run(squared: Singles, papers: int, trained_on: Indices, split: Split) -> tuple[Floats, Floats]:
+    """Summed over writers: the errors of each way of training, and the kernels that fusion kept.
+
+    The first `papers` metrics are the paper's.
+    """
     method, training = KernelFusion(), split.training.ravel()
     table = squared[:, :, trained_on.searchsorted(training)]
     among = np.ascontiguousarray(table[:, training], np.float64)
@@ -168,19 +190,25 @@ def _run(squared: Singles, trained_on: Indices, split: Split) -> tuple[Floats, F
     def one_writer(claimed: int) -> tuple[list[int], Mask]:
         genuine = np.isin(training, split.training[claimed, :_OF_EACH_KIND])
         radial = Radial.fit(among, genuine, has_forgeries=True)
+        radial = with_widths(radial, among, genuine, method.c)
         kernels = radial.kernels(among)
         queries = np.concatenate(split.tests[claimed])
         truth = np.arange(len(queries)) < len(split.tests[claimed][0])
         tested = radial.kernels(table[:, queries].astype(np.float64))
 
-        ways = [(slice(index, index + 1), 0.0) for index in range(len(kernels))]
-        ways += [(slice(None), selectivity) for selectivity in (0.0, 1.0, method.selectivity)]
+        alone = [(slice(index, index + 1), 0.0) for index in range(len(kernels))]
+        ways = alone[:papers] + [(slice(papers), each) for each in (0.0, 1.0, method.selectivity)]
+        if len(kernels) > papers:
+            ways += [*alone[papers:], (slice(None), method.selectivity)]
         errors, rules = [], []
         for used, selectivity in ways:
-            rules.append(rule := train(kernels[used], genuine, selectivity=selectivity))
-            accepted = rule.decide(tested[used][rule.kept][:, :, rule.support]) >= 0
+            # Heights average 1, whichever kernels take part.
+            scale = 1 / radial.heights[used].mean()
+            rule = train(scaled := scale * kernels[used], genuine, selectivity=selectivity)
+            rules.append(rule := with_bias(rule, scaled, genuine, _OF_EACH_KIND))
+            accepted = rule.decide(scale * tested[used][rule.kept][:, :, rule.support]) >= 0
             errors.append(int(np.count_nonzero(accepted != truth)))
-        return errors, rules[-2].weights > 0
+        return errors, rules[papers + 1].weights > 0
 
     with threadpool_limits(1):  # the cores go to writers, not to each small product
         errors, kept = zip(*thread_map(one_writer, range(len(split.tests))), strict=True)

@@ -1,6 +1,7 @@
 """Which channels an InkML trace has, and in what units, by the context that it is in."""
 
 import math
+from datetime import UTC, datetime
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -21,11 +22,14 @@ class Channel(NamedTuple):
     unit: str = ""
     default: float = 0.0
     is_regular: bool = True
+    respect_to: str | None = None
 
 
 class Context(NamedTuple):
     channels: tuple[Channel, ...] = (Channel("X"), Channel("Y"))
     rate: float | None = None
+    # The seconds of the timestamp from which the traces' offsets count.
+    origin: float = 0.0
 
 
 class Contexts:
@@ -51,6 +55,8 @@ class Contexts:
     def _changed(self, element: Element, current: Context, depth: int) -> Context:
         context, source = self.referred(element, current, depth), self._part(element, "inkSource")
         layout = self._part(element, "traceFormat")
+        if (stamp := self._part(element, "timestamp")) is not None:
+            context = context._replace(origin=self._seconds(stamp))
         if source is not None:
             layout = self._part(source, "traceFormat") if layout is None else layout
             if (rate := source.find("sampleRate")) is not None:
@@ -64,6 +70,33 @@ class Contexts:
             raise FileError(f"a trace format must have 2 to {_MOST_CHANNELS} channels")
         channels = (_channel(c, resolutions.get(c.get("name")), c in layout) for c in declared)
         return context._replace(channels=tuple(channels))
+
+    def start_of(self, trace: Element, context: Context) -> float:
+        """The seconds from which a trace's times count."""
+        clock = next((each for each in context.channels if each.name == "T"), None)
+        if clock and clock.respect_to:
+            stamp = self._named.get(clock.respect_to.removeprefix("#"))
+            return 0.0 if stamp is None else self._seconds(stamp)
+        stamp = self._target(trace, "timestampRef")
+        origin = context.origin if stamp is None else self._seconds(stamp)
+        return origin + number(trace, "timeOffset") / 1000
+
+    def _seconds(self, stamp: Element, depth: int = 0) -> float:
+        if depth > MAX_NESTING:
+            raise FileError("the timestamps refer to each other in a circle")
+        seconds = number(stamp, "time") / 1000
+        if "time" not in stamp.attrib and (text := stamp.get("timeString")):
+            try:
+                moment = datetime.fromisoformat(text)
+            except ValueError:
+                raise FileError("the timeString of a timestamp is not ISO 8601") from None
+            seconds = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+        elif (
+            "time" not in stamp.attrib
+            and (earlier := self._target(stamp, "timestampRef")) is not None
+        ):
+            seconds = self._seconds(earlier, depth + 1)
+        return seconds + number(stamp, "timeOffset") / 1000
 
     def _part(self, element: Element, tag: str) -> Element | None:
         part = element if element.tag == tag else element.find(tag)
@@ -95,4 +128,6 @@ def _channel(declared: Element, resolution: Element | None, is_regular: bool) ->
     if name == "T" and unit not in ("", *TIME_UNITS):
         name = "time in an unknown unit"
     factor *= _IN_OWN_UNITS.get(unit, 1) * (-1 if declared.get("orientation") == "-ve" else 1)
-    return Channel(name, factor, unit, number(declared, "default"), is_regular)
+    return Channel(
+        name, factor, unit, number(declared, "default"), is_regular, declared.get("respectTo")
+    )

@@ -1,6 +1,7 @@
 """Joins the traces of an InkML document into one trajectory."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 import numpy as np
@@ -8,8 +9,7 @@ import numpy as np
 from paraph._support.arrays import Floats
 from paraph.errors import FileError
 from paraph.formats.hints import TIME_UNITS, Hints
-from paraph.formats.inkml.contexts import Context, Contexts, number
-from paraph.formats.inkml.document import parse
+from paraph.formats.inkml.contexts import Context, Contexts
 from paraph.formats.inkml.traces import decode
 from paraph.formats.strokes import numbered, pen_angles, require_points, with_lifts
 from paraph.signature import Trajectory
@@ -21,30 +21,28 @@ NAMES = {"X": "x", "Y": "y", "T": "t", "F": "pressure", "OA": "azimuth", "OE": "
 _JITTER = 0.05
 
 
-def loads(data: bytes, source: str | None, hints: Hints) -> Trajectory:
-    root = parse(data)
-    if root.tag != "ink":
-        raise FileError("the XML is not InkML, whose root is <ink>", line=1)
+def from_root(root: Element, source: str | None, hints: Hints) -> Trajectory:
     contexts = Contexts(root)
     traces = list(_traces(root, Context(), contexts))
     for definitions in [] if traces else root.findall("definitions"):  # shown by trace views
         traces += _traces(definitions, Context(), contexts)
     require_points(sum((trace.text or "").count(",") + 1 for trace, _ in traces))
 
-    parts, strokes, stroke, clock = [], [], 0, -np.inf
+    parts, starts, strokes, stroke = [], [], [], 0
     for count, (trace, context) in enumerate(traces, 1):
         try:
             part = _channels(trace, context, hints)
         except FileError as error:
             raise FileError(f"trace {count}: {error.cause}") from None
         if len(part["x"]):
-            if "t" in part:
-                clock = _align(part["t"], number(trace, "timeOffset") / 1000, clock)
+            starts.append(contexts.start_of(trace, context))
             stroke += trace.get("continuation") not in ("middle", "end")
             parts.append(part)
             strokes.append(stroke)
     numbers = np.array(strokes)[numbered([len(part["x"]) for part in parts])]
     shared = set.intersection(*map(set, parts))
+    if "t" in shared:
+        _put_on_one_clock([part["t"] for part in parts], starts)
     joined = {name: np.concatenate([part[name] for part in parts]) for name in shared}
     signature = with_lifts(joined, numbers, source)
     device = root.findtext("annotation[@type='paraph:device']")
@@ -88,10 +86,13 @@ def _channels(trace: Element, context: Context, hints: Hints) -> _Channels:
     return part | {"pen_down": down.astype(np.float64)}
 
 
-def _align(times: Floats, offset: float, clock: float) -> float:
-    """Put times that count from their trace's start on the document's clock, and give the last."""
-    if 0 <= times[0] < offset - _JITTER:
-        times += offset
-    elif times[0] == 0 and clock > _JITTER:  # the pause before it was not recorded
-        times += clock
-    return float(times[-1])
+def _put_on_one_clock(times: list[Floats], starts: list[float]) -> None:
+    """By the standard, each trace's times count from its start. Many programs let them run on."""
+    if all(b[0] > a[0] and b[0] > a[-1] - _JITTER for a, b in pairwise(times)):
+        return
+    clock = -np.inf
+    for own, start in zip(times, starts, strict=True):
+        own += start - starts[0]
+        if own[0] < clock - (_JITTER if start > starts[0] else 0):
+            own += clock - own[0]  # the pause before it was not recorded
+        clock = own[-1]

@@ -9,21 +9,21 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from paraph._support.arrays import Floats
+from paraph._support.arrays import Floats, Singles
 from paraph._support.compiling import inlined, kernel
 from paraph.errors import ArgumentError
 
-# [node, field]. Node n has the children 2n + 1 and 2n + 2, and an absent node is all 0.
+# [node, field]. Node n has the children 2n + 1 and 2n + 2. A node with no ink repeats its parent.
 Tree = Floats
 
-CENTRE, MAJOR, MINOR, BRIGHTNESS, IS_END = 0, 2, 4, 6, 7
-DEPTH = 5
-_NODES = 2 ** (DEPTH + 1) - 1
-_LEAST_PIXELS_TO_SPLIT = 8
+# XX, YY and XY are the square root of the covariance, whose eigenvectors are the ellipse's axes.
+X, Y, XX, YY, XY, SHARE, BRIGHTNESS = range(7)
+# The coordinate that parts each level's nodes. A node's own axes would swing between signings.
+_CUTS = (X, X, X, Y, X, Y, X)
+DEPTH, FIRST_COMPARED = len(_CUTS), 3
+SHAPE_WEIGHT = 3.0
+_SHAPE = (2 ** (DEPTH + 1) - 1, BRIGHTNESS + 1)
 _PIXEL_VARIANCE = 1 / 12
-# The skewness that it takes to turn an axis round. Without it, a symmetric part flips at random.
-_STUBBORNNESS = 1.0
-_FORWARD = (0.8, 0.6)
 # Fainter than this share of the strongest ink is the grain of the paper.
 _FAINTEST_INK = 0.15
 
@@ -31,7 +31,7 @@ _FAINTEST_INK = 0.15
 def ellipse_tree(image: ArrayLike) -> Tree:
     """The tree of a grey image, given as [row, column], of dark ink on light or light on dark.
 
-    Nodes are in the root's frame, and scaled by the root's size and brightness.
+    Nodes are relative to the root's centre, size and brightness.
     """
     grey = np.asarray(image)
     if grey.dtype.kind not in "biuf" or grey.ndim != 2 or not np.isfinite(grey).all():
@@ -41,88 +41,73 @@ def ellipse_tree(image: ArrayLike) -> Tree:
     grey = grey.astype(np.float64)
     ink = np.abs(grey - np.median(grey))
     rows, columns = np.nonzero(ink > _FAINTEST_INK * ink.max())
-    tree = _grow(columns.astype(float), -rows.astype(float), ink[rows, columns])
-
-    present = tree[:, BRIGHTNESS] > 0
-    vectors = tree[present, :BRIGHTNESS].reshape(-1, 3, 2)
-    centre, major, minor = vectors[0].copy()
-    vectors[:, 0] -= centre
-    size = math.hypot(*major)
-    frame = np.array([major / size, minor / math.hypot(*minor)])
-    tree[present, :BRIGHTNESS] = (vectors @ frame.T / size).reshape(-1, BRIGHTNESS)
-    tree[:, BRIGHTNESS] /= tree[0, BRIGHTNESS]
-    return tree
+    places, mass = np.array([columns, -rows], np.float64), ink[rows, columns]
+    mass /= mass.sum()
+    places -= (places @ mass)[:, None]
+    width, height = np.sqrt(places**2 @ mass + _PIXEL_VARIANCE)
+    # Writers vary their height against their width, so half of the aspect is taken out.
+    return _grow(places, mass, width, math.sqrt(width * height))
 
 
 def tree_distances(a: Sequence[Tree], b: Sequence[Tree]) -> Floats:
-    """Metric (3) between each tree of `a` and each of `b`."""
-    shape = (_NODES, IS_END + 1)
-    if any(np.shape(tree) != shape for tree in (*a, *b)):
+    """Metric (3) between each tree of `a` and each of `b`, summed over the finer levels."""
+    if any(np.shape(tree) != _SHAPE for tree in (*a, *b)):
         raise ArgumentError("a and b must each be a list of what ellipse_tree gives")
-    return _distances(*(np.array(trees, np.float64).reshape(-1, *shape) for trees in (a, b)))
+    rows, columns = (np.array(trees, np.float32).reshape(-1, *_SHAPE) for trees in (a, b))
+    return _distances(rows, np.ascontiguousarray(columns.transpose(1, 2, 0)))
 
 
 @kernel
-def _grow(x: Floats, y: Floats, mass: Floats) -> Tree:
-    tree = np.zeros((_NODES, IS_END + 1))
-    owner = np.zeros(len(x), np.intp)
-    for node in range(_NODES):
-        pixels = np.flatnonzero(owner == node)
-        if len(pixels) == 0:
-            continue
-        weights = mass[pixels] / mass[pixels].sum()
-        cx, cy = (weights * x[pixels]).sum(), (weights * y[pixels]).sum()
-        dx, dy = x[pixels] - cx, y[pixels] - cy
-        xx, yy, xy = (weights * dx * dx).sum(), (weights * dy * dy).sum(), (weights * dx * dy).sum()
-        angle, elongation = math.atan2(2 * xy, xx - yy) / 2, math.hypot(2 * xy, xx - yy)
-        long = math.sqrt((xx + yy + elongation) / 2 + _PIXEL_VARIANCE)
-        short = math.sqrt((xx + yy - elongation) / 2 + _PIXEL_VARIANCE)
-
-        ux, uy = math.cos(angle), math.sin(angle)
-        lean = _STUBBORNNESS * (ux * _FORWARD[0] + uy * _FORWARD[1])
-        if _skewness(dx * ux + dy * uy, weights, long) + lean < 0:
-            ux, uy = -ux, -uy
-        vx, vy = -uy, ux
-        if _skewness(dx * vx + dy * vy, weights, short) + _STUBBORNNESS < 0:
-            vx, vy = -vx, -vy
-
-        splits = 2 * node + 2 < _NODES and len(pixels) >= _LEAST_PIXELS_TO_SPLIT
-        fields = (cx, cy, ux * long, uy * long, vx * short, vy * short, mass[pixels].mean())
-        for field in range(IS_END):
-            tree[node, field] = fields[field]
-        tree[node, IS_END] = not splits
-        for k in range(len(pixels) if splits else 0):
-            owner[pixels[k]] = 2 * node + 1 + (dx[k] * ux + dy[k] * uy > 0)
+def _grow(places: Floats, mass: Floats, width: float, height: float) -> Tree:
+    tree, owner = np.zeros(_SHAPE), np.zeros(len(mass), np.intp)
+    for level in range(DEPTH + 1):
+        sums = np.zeros((2 ** (level + 1), 7))
+        for k in range(len(mass)):
+            x, y = places[X, k], places[Y, k]
+            for field, value in enumerate((x, y, x * x, y * y, x * y, 1.0, 1 / mass[k])):
+                sums[owner[k], field] += mass[k] * value
+        for node in range(2**level - 1, 2 ** (level + 1) - 1):
+            share, pixels = sums[node, SHARE], sums[node, BRIGHTNESS]
+            if share == 0:
+                tree[node] = tree[(node - 1) // 2]
+                continue
+            x, y = sums[node, X] / share, sums[node, Y] / share
+            xx = (sums[node, XX] / share - x * x + _PIXEL_VARIANCE) / width**2
+            yy = (sums[node, YY] / share - y * y + _PIXEL_VARIANCE) / height**2
+            xy = (sums[node, XY] / share - x * y) / (width * height)
+            area = math.sqrt(xx * yy - xy * xy)
+            size = math.sqrt(xx + yy + 2 * area)
+            shape = ((xx + area) / size, (yy + area) / size, xy / size)
+            ink = (share * 2**level, share * len(mass) / pixels)
+            for field, value in enumerate((x / width, y / height, *shape, *ink)):
+                tree[node, field] = value
+        for k in range(len(mass) if level < DEPTH else 0):
+            cut = _CUTS[level]
+            # The margin keeps a pixel that lies on the cut to one side, whatever the rounding.
+            middle = tree[owner[k], cut] * (width if cut == X else height) + 1e-6
+            owner[k] = 2 * owner[k] + 1 + (places[cut, k] > middle)
     return tree
 
 
-@inlined
-def _skewness(along: Floats, weights: Floats, deviation: float) -> float:
-    return float((weights * along**3).sum() / deviation**3)
-
-
 @kernel
-def _distances(a: Floats, b: Floats) -> Floats:
-    distances = np.zeros((len(a), len(b)))
-    for i in range(len(a)):
-        for j in range(len(b)):
-            for level in range(DEPTH + 1):
-                for node in range(2**level - 1, 2 ** (level + 1) - 1):
-                    p, q = a[i, node], b[j, node]
-                    if (p[IS_END] or q[IS_END]) and p[BRIGHTNESS] and q[BRIGHTNESS]:
-                        distances[i, j] += _dissimilarity(p, q) / 2**level
+def _distances(a: Singles, b: Singles) -> Floats:
+    """`b` is [node, field, tree], so that the inner loop runs over many trees at once."""
+    distances = np.zeros((len(a), b.shape[2]))
+    for level in range(FIRST_COMPARED, DEPTH + 1):
+        for node in range(2**level - 1, 2 ** (level + 1) - 1):
+            for i in range(len(a)):
+                _add_dissimilarities(a[i, node], b[node], 0.5**level, distances[i])
     return distances
 
 
 @inlined
-def _dissimilarity(p: Floats, q: Floats) -> float:
-    total = _length(p[CENTRE] - q[CENTRE], p[CENTRE + 1] - q[CENTRE + 1])
-    for axis in (MAJOR, MINOR):
-        both = _length(p[axis], p[axis + 1]) + _length(q[axis], q[axis + 1])
-        total += _length(p[axis] - q[axis], p[axis + 1] - q[axis + 1]) / both
-    return float(total + abs(p[BRIGHTNESS] - q[BRIGHTNESS]) / (p[BRIGHTNESS] + q[BRIGHTNESS]))
-
-
-@inlined
-def _length(x: float, y: float) -> float:
-    return math.sqrt(x * x + y * y)  # hypot guards against overflow, at five times the cost
+def _add_dissimilarities(p: Singles, q: Singles, weight: float, totals: Floats) -> None:
+    x, y, xx, yy, xy, share, brightness = p
+    for j in range(len(totals)):
+        moved = np.sqrt((x - q[X, j]) ** 2 + (y - q[Y, j]) ** 2)
+        skewed = (xy - q[XY, j]) ** 2
+        reshaped = np.sqrt((xx - q[XX, j]) ** 2 + (yy - q[YY, j]) ** 2 + skewed + skewed)
+        reshaped /= xx + yy + q[XX, j] + q[YY, j]
+        inked = abs(share - q[SHARE, j]) / (share + q[SHARE, j])
+        inked += abs(brightness - q[BRIGHTNESS, j]) / (brightness + q[BRIGHTNESS, j])
+        totals[j] += weight * (moved + inked + SHAPE_WEIGHT * reshaped)

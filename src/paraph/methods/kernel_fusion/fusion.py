@@ -67,10 +67,12 @@ def fuse(kernels: Floats, genuine: Mask, *, c: float, selectivity: float) -> Fus
 
 
 def _solve(gram: ArrayLike, labels: Floats, c: float) -> tuple[Floats, float]:
-    from sklearn.svm import SVC  # slow to import, and only training needs it
+    from sklearn import config_context  # slow to import, and only training needs it
+    from sklearn.svm import SVC
 
     machine = SVC(kernel="precomputed", C=c / 2, tol=_SOLVER_TOLERANCE, max_iter=_MOST_SOLVER_STEPS)
-    machine.fit(gram, labels)
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        machine.fit(gram, labels)
     coefficients = np.zeros(len(labels))
     coefficients[machine.support_] = machine.dual_coef_[0]
     return coefficients, float(machine.intercept_[0])

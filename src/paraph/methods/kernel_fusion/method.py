@@ -20,6 +20,7 @@ from paraph.methods.kernel_fusion.metrics import (
     squared_distances,
 )
 from paraph.methods.kernel_fusion.radial import Radial
+from paraph.methods.kernel_fusion.tuning import LEAST_REFERENCES, with_bias, with_widths
 from paraph.signature import Trajectory
 from paraph.verification.guards import require_substance
 
@@ -72,7 +73,7 @@ class _Machine(NamedTuple):
 
 
 class KernelFusionTemplate(AdaptiveTemplate[_Machine]):
-    """The score is the SVM's output: about 1 for the references, and -1 or less for forgeries."""
+    """The score is the SVM's output: about 1 for the references, and about -1 for forgeries."""
 
     threshold = 0.0
 
@@ -86,7 +87,7 @@ class KernelFusionTemplate(AdaptiveTemplate[_Machine]):
         self._method = method
         self._training = [*references, *forgeries, *others]
         self._genuine = np.arange(len(self._training)) < len(references)
-        self._has_forgeries = bool(forgeries)
+        self._forgeries = len(forgeries)
         super().__init__(shared_channels(self._training))
 
     @property
@@ -101,12 +102,18 @@ class KernelFusionTemplate(AdaptiveTemplate[_Machine]):
         squared = np.array([squared_distances(name, training, training) for name in names])
         if not squared[:, self._genuine][:, :, ~self._genuine].any(axis=0).all():
             raise EnrolmentError("a reference is also among the forgeries or other signatures")
-        radial = Radial.fit(squared, self._genuine, has_forgeries=self._has_forgeries)
+        radial = Radial.fit(squared, self._genuine, has_forgeries=self._forgeries > 0)
+        # Other people's signatures lie too far off to say where forgeries begin.
+        can_tune = self._forgeries > 0 and self._genuine.sum() >= LEAST_REFERENCES
+        if can_tune:
+            radial = with_widths(radial, squared, self._genuine, self._method.c)
         # A signature unlike all in training scores the intercept, which few counterexamples can
         # leave above 0. So one more stands for it, with all its kernel values 0.
         kernels = np.pad(radial.kernels(squared), [(0, 0), (0, 1), (0, 1)])
         genuine, method = np.append(self._genuine, False), self._method
         fused = fuse(kernels, genuine, c=method.c, selectivity=method.selectivity)
+        if can_tune:
+            fused = with_bias(fused, kernels, genuine, self._forgeries)
         real = fused.support < len(training)
         fused = replace(fused, support=fused.support[real], coefficients=fused.coefficients[real])
         support = [training[index] for index in fused.support]

@@ -64,6 +64,9 @@ class References(Protocol):
 
     def suited(self, query: Any) -> Suited: ...
 
+    def may_be_flipped(self, query: Any, among: Numbers) -> bool:
+        """A quick sign that a pen signature might fit better with its y axis the other way."""
+
     def cases(self, among: Numbers) -> Sequence[int]:
         """The case of a query with all their channels, then any others that are as likely."""
 

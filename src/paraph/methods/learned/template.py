@@ -9,15 +9,16 @@ from paraph.ink.devices import Numbers
 from paraph.methods.learned.calibration import Calibration, Scorer
 from paraph.methods.learned.doubts import doubtful
 from paraph.methods.learned.matcher import Copy, Evidence, Matcher
-from paraph.signature import Scan, Signature
+from paraph.signature import Scan, Signature, Trajectory
 from paraph.verification import Explanation, Template, Verdict
 from paraph.verification.documents import Candidate, candidates, faint_candidates, pooled
-from paraph.verification.guards import COPY, LOW_QUALITY, NEW_DEVICE, OTHER_FORM
+from paraph.verification.guards import COPY, LOW_QUALITY, NEW_DEVICE, OTHER_FORM, UPSIDE_DOWN
 from paraph.verification.reference_checks import NO_SHAPE, Checkable, Likeness
 from paraph.verification.template import Assessment, Judgement
 from paraph.verification.verdict import Ruling
 
 _UNREADABLE = Ruling("rejected", "too_simple", NO_SHAPE)
+_FLIPPED_LEAST, _FLIPPED_GAIN = -1.5, 0.5
 
 
 class LearnedTemplate(Template, Checkable):
@@ -85,8 +86,11 @@ class LearnedTemplate(Template, Checkable):
         verdicts = [each.verdict for each in super()._judge([each.signature for each in tried])]
         if not isinstance(query, Scan):
             verdict = verdicts[0]
-            if verdict.judged and verdict.outcome == "rejected" and self._is_new_device(query):
-                verdict = replace(verdict, **NEW_DEVICE._asdict())
+            if verdict.judged and verdict.outcome == "rejected":
+                if self._is_upside_down(query, verdict.score):
+                    verdict = replace(verdict, **UPSIDE_DOWN._asdict())
+                elif self._references.suited(query).stand_ins:
+                    verdict = replace(verdict, **NEW_DEVICE._asdict())
             return Judgement(verdict, query)
         best = max(range(len(tried)), key=lambda n: (verdicts[n].judged, verdicts[n].score))
         verdict = verdicts[best]
@@ -129,8 +133,12 @@ class LearnedTemplate(Template, Checkable):
         found = self._references.evidence(copy, self._trusted_for(copy))
         return [self._signatures[n] for n in found.originals] if isinstance(found, Copy) else []
 
-    def _is_new_device(self, query: Signature) -> bool:
-        return self._references.suited(query).stand_ins
+    def _is_upside_down(self, query: Trajectory, score: float) -> bool:
+        """Screens count y downwards and tablets upwards, and a plain table does not say which."""
+        if not self._references.may_be_flipped(query, self._trusted_for(query)):
+            return False
+        flipped = self._assess_one(replace(query, y=-query.y)).finding
+        return isinstance(flipped, float) and flipped > max(_FLIPPED_LEAST, score + _FLIPPED_GAIN)
 
     def _is_other_form(self, query: Signature) -> bool:
         """A reference that was set aside may be the signer's initials, or their hand years ago."""

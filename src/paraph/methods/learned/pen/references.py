@@ -30,6 +30,7 @@ _TIMES_OWN_SPREAD, _LONE_PAIR = 2.5, 1.15
 # Aligning so many pairs of frames takes about a tenth of a second, and following them two seconds.
 _MOST_CELLS, _MOST_CELLS_FOR_COPIES = 40_000_000, 1_000_000_000
 _FEW_REFERENCES = 3
+_NEARLY = 0.99
 
 
 class Norms(NamedTuple):
@@ -79,6 +80,12 @@ class PenReferences:
 
     def suited(self, query: Trajectory) -> Suited:
         return self._devices.suited(query)
+
+    def may_be_flipped(self, query: Trajectory, among: Numbers) -> bool:
+        timed = self._shared(query, among).time
+        own = motion(query, timed=timed).outline
+        outlines = np.array([each.outline for each in self._reading(among, timed).motions])
+        return bool(np.abs(outlines @ own).sum() > _NEARLY * np.abs(outlines @ own.conj()).sum())
 
     def cases(self, among: Numbers) -> list[int]:
         return [case_of(self._offered(among))]

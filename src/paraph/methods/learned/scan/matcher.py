@@ -84,6 +84,9 @@ class ScanReferences:
     def suited(self, query: Signature) -> Suited:
         return Suited(self.groups[0])
 
+    def may_be_flipped(self, query: Signature, among: Numbers) -> bool:
+        return True
+
     def cases(self, among: Numbers) -> list[int]:
         shapes = self._shapes(among)
         return [shapes.offered, Case.PLAIN if shapes.are_scans else Case.CROSSED]

@@ -1,4 +1,4 @@
-"""SigWiComp2013, Japanese: `x y z` with no header, where z runs from 0 in the air to 100."""
+"""`x y z` with no header. z is 0 in the air, up to 100 in SigWiComp2013 and 1023 in SigComp2011."""
 
 import numpy as np
 
@@ -6,14 +6,14 @@ from paraph.formats.table import Table
 from paraph.signature import Trajectory
 
 _RATE = 200
-_FULL_CONTACT = 100
+_FULL_CONTACT, _FULL_PRESSURE = 100, 1023
 
 
 def fits(table: Table) -> bool:
     if table.header is not None or table.width != 3:
         return False
     z = table.values[:, 2]
-    if z.min() < 0 or z.max() > _FULL_CONTACT:
+    if z.min() < 0 or z.max() > _FULL_PRESSURE:
         return False
     # Three bare columns could as well be `x y t` or `x y pen_down`.
     looks_like_contact = bool(z.max() == _FULL_CONTACT and (np.diff(z) < 0).any())
@@ -25,6 +25,5 @@ def convert(table: Table) -> Trajectory:
     whole = (table.values == table.values.round()).all(axis=1)
     table.require(whole, "this format holds whole numbers, with thousands unmarked")
     x, y, z = table.values.T
-    return table.trajectory(
-        x=x, y=y, t=np.arange(len(x)) / _RATE, pressure=z, device="sigwicomp2013"
-    )
+    device = "sigwicomp2013" if z.max() <= _FULL_CONTACT else "sigcomp2011"
+    return table.trajectory(x=x, y=y, t=np.arange(len(x)) / _RATE, pressure=z, device=device)

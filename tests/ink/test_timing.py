@@ -45,10 +45,10 @@ def test_without_time_the_pen_moves_at_one_speed(references):
     np.testing.assert_allclose(waits, lengths * waits.sum() / lengths.sum(), atol=1.5)
 
 
-def test_the_longest_signature_is_played_in_a_minute():
+def test_the_longest_signature_is_played_in_half_a_minute():
     n = np.arange(100_000)
     slow = Trajectory(np.cos(n / 50) + n / 900, np.sin(n / 40), n * 0.005, pen_down=n % 3 > 0)
-    assert strokes_only(slow, timed=True)[0].clock[-1] == 6000 * TICK
+    assert strokes_only(slow, timed=True)[0].clock[-1] == 3000 * TICK
 
 
 def test_the_simulated_browser_thins_whole_pixels_and_keeps_the_strokes(references):

@@ -131,7 +131,7 @@ def test_a_link_verifies_once_and_shows_the_browser_nothing(enrolled, client_wit
     assert sorted(each.status_code for each in replies) == [200, 409, 409, 409]
     first = next(n for n, each in enumerate(replies, 5) if each.is_success)
     again = browser.post("/v1/signing", json=signed(first)).json()
-    assert again == browser.get("/v1/signing").json()
+    assert again | {"wait": 0} == browser.get("/v1/signing").json()
     assert set(again) == {"purpose", "document", "signatures", "expires", "status"}
     (entry,) = enrolled.get("/v1/signers/ann/verifications").json()["verifications"]
     assert (entry["document"], enrolled.get(result).json()["verdict"]["id"]) == ("d1", entry["id"])

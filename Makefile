@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --e
 TESTS ?= --numprocesses=2 --dist=loadfile
 KERNELS := $(shell grep -rlE '@(kernel|inlined)' src/paraph --include='*.py')
 
-.PHONY: setup demo serve test test-lowest bench accuracy
+.PHONY: setup demo serve docs test test-lowest bench accuracy
 
 setup: $(VENV)/core.stamp $(VENV)/kernels.stamp
 
@@ -15,7 +15,10 @@ demo: setup
 serve: setup $(VENV)/server.stamp
 	$(BIN)/paraph serve --open
 
-test: setup $(VENV)/dev.stamp node_modules/.stamp
+docs: $(VENV)/dev.stamp
+	$(BIN)/mkdocs build
+
+test: setup docs $(VENV)/dev.stamp node_modules/.stamp
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	node_modules/.bin/eslint src

@@ -21,7 +21,13 @@ print(status, time.perf_counter() - began, peak)"""
 def command(
     label: str, *arguments: object, rounds: int = 2, fails: bool = False, **environment: str
 ) -> None:
-    words = [sys.executable, "-c", _MEASURE, sys.executable, "-m", "paraph", *map(str, arguments)]
+    python(label, "-m", "paraph", *arguments, rounds=rounds, fails=fails, **environment)
+
+
+def python(
+    label: str, *arguments: object, rounds: int = 2, fails: bool = False, **environment: str
+) -> None:
+    words = [sys.executable, "-c", _MEASURE, sys.executable, *map(str, arguments)]
     runs = []
     for _ in range(rounds):
         finished = subprocess.run(
@@ -36,6 +42,7 @@ def command(
 
 def main() -> None:
     heading("Command line, whole process")
+    python("import numba, for comparison", "-c", "import numba", rounds=5)
     command("--help", "--help")
     with tempfile.TemporaryDirectory() as name:
         folder, files = Path(name), {}

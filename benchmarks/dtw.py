@@ -64,17 +64,22 @@ def pair(job: str, a: np.ndarray, b: np.ndarray) -> None:
     report(job, rivals)
 
 
-def main() -> None:
+def by_channels(title: str) -> None:
     warnings.filterwarnings("ignore", module="aeon")
+    heading(f"DTW {title}: how many times as fast paraph is")
+    print(f"{'':<46}{'paraph, ms':>10}{'dtaidistance':>14}{'aeon':>14}")
+    task2 = sample("svc2004-task2", 600)
+    for channels in (2, 7, 12):
+        signals = narrowed(task2, channels)
+        batch(f"Task 2, 60 x 100, {channels} channels", signals[:60], signals[60:160])
+
+
+def main() -> None:
     task2, japanese = sample("svc2004-task2", 600), sample("sigwicomp2013-japanese", 36)
     sigcomp = sample("sigcomp2009-online", 80)
     by_length = sorted(task2, key=len)
 
-    heading("DTW on one core: how many times as fast paraph is")
-    print(f"{'':<46}{'paraph, ms':>10}{'dtaidistance':>14}{'aeon':>14}")
-    for channels in (2, 7, 12):
-        signals = narrowed(task2, channels)
-        batch(f"Task 2, 60 x 100, {channels} channels", signals[:60], signals[60:160])
+    by_channels("on one core")
     batch("Task 2, 60 x 100, 12 channels, band 20", task2[:60], task2[60:160], band=20)
     batch("Task 2, 1 x 5, 12 channels", narrowed(task2[:1], 12), narrowed(task2[1:6], 12))
     batch("SigComp2009, 20 x 60, 12 channels", sigcomp[:20], sigcomp[20:])

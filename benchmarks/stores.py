@@ -9,6 +9,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import count, takewhile
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -26,7 +28,9 @@ from paraph.store.vault import Kept
 _SECONDS, _CONNECTIONS, _SIGNERS = 10, 8, 10_000
 
 
-def fill(store: paraph.Store, sets: list[list[paraph.Trajectory]], total: int) -> None:
+def fill(
+    store: paraph.Store, sets: list[list[paraph.Trajectory]], total: int, *, scrub: bool = True
+) -> None:
     """Signer n gets the references of `sets`, in turn. One transaction spares the waits."""
     packed = [[Kept(pack(each), 0, "enrolled") for each in references] for references in sets]
     with store.database.writing(alone=True) as connection:
@@ -35,7 +39,8 @@ def fill(store: paraph.Store, sets: list[list[paraph.Trajectory]], total: int) -
             store.vault.put(
                 connection, row, packed[number % len(sets)], store.vault.seal_of(row), kind="pen"
             )
-    store.database.scrub()
+    if scrub:
+        store.database.scrub()
 
 
 def by_size(folder: Path) -> None:
@@ -137,26 +142,22 @@ def service(folder: Path) -> None:
     writers = list(load(TASK_2).writers)
     with paraph.Store(folder / "served.db") as store:
         fill(store, [list(writer.genuine[:5]) for writer in writers], _SIGNERS)
-    words = [
-        sys.executable,
-        "-m",
-        "paraph",
-        "serve",
-        "--port=0",
-        "--json",
-        f"--store={folder / 'served.db'}",
-    ]
+    with serving(folder / "served.db") as (url, key, process):
+        asyncio.run(under_load(url, key, writers))
+        most = max(each.memory_info().rss for each in (process, *process.children()))
+        print(f"The largest process holds {most / 1e6:.0f} MB")
+
+
+@contextmanager
+def serving(store: Path) -> Iterator[tuple[str, str, psutil.Process]]:
+    """The service's address, its key and its process."""
+    words = [sys.executable, "-m", "paraph", "serve", "--port=0", "--json", f"--store={store}"]
     environment = os.environ | {"PARAPH_API_KEY": ""}
     with subprocess.Popen(words, stdout=subprocess.PIPE, text=True, env=environment) as server:
         try:
-            announced = json.loads(
-                "".join(takewhile(lambda line: line != "}\n", server.stdout)) + "}"
-            )
-            asyncio.run(under_load(announced["url"], announced["key"], writers))
-            family = [process := psutil.Process(server.pid), *process.children()]
-            print(
-                f"The largest process holds {max(p.memory_info().rss for p in family) / 1e6:.0f} MB"
-            )
+            lines = takewhile(lambda line: line != "}\n", server.stdout)
+            announced = json.loads("".join(lines) + "}")
+            yield announced["url"], announced["key"], psutil.Process(server.pid)
         finally:
             server.terminate()
 

@@ -45,7 +45,8 @@ def corpus_path():
         folder = Path(os.environ.get("PARAPH_CORPORA", ROOT.parent / "shared" / "corpora"))
         path = folder.resolve() / f"{name}.zip"
         if not path.exists():
-            give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+            is_expected = os.environ.get("CI") and folder.name != "none"
+            give_up = pytest.fail if is_expected else pytest.skip
             give_up(f"{path} is absent; set PARAPH_CORPORA to the folder that holds it")
         return path
 

@@ -38,8 +38,8 @@ def test_the_command_lines_examples_run(tmp_path):
     assert shell(script, tmp_path).count("accepted: ") == 2
 
 
-def test_the_app_guides_requests_run(service, tmp_path):
-    script = blocks(ROOT / "docs/app-guide.md", "sh")[1].replace(
+def test_the_app_tutorials_requests_run(service, tmp_path):
+    script = blocks(ROOT / "docs/tutorial-app.md", "sh")[1].replace(
         "http://127.0.0.1:8000/", service["url"]
     )
     assert '"accepted":true' in shell(
@@ -70,6 +70,19 @@ def test_the_example_of_a_method_runs(tmp_path):
     assert re.fullmatch(r"duration: EER [\d.]+%\ndtw: EER [\d.]+%\n", printed)
 
 
-def test_the_documents_commands_run(tmp_path):
-    (script,) = blocks(ROOT / "docs/documents.md", "sh")
+def test_the_documents_tutorial_runs(tmp_path):
+    (script,) = blocks(ROOT / "docs/tutorial-documents.md", "sh")
     assert "accepted: " in shell(script, tmp_path)
+    rows = (tmp_path / "inbox/results.csv").read_text().splitlines()[1:]
+    assert [row.split(",")[3] for row in rows] == ["accepted", "unsigned"]
+
+
+def test_the_evaluation_tutorial_runs(tmp_path):
+    (script,) = blocks(ROOT / "docs/tutorial-evaluation.md", "sh")
+    assert "EER" in shell(script, tmp_path)
+    assert "Tippett" in (tmp_path / "report.html").read_text()
+
+
+def test_the_api_reference_has_every_public_name():
+    listed = set(re.findall(r"::: paraph\.(\w+)", (ROOT / "docs/api.md").read_text()))
+    assert {name for name in paraph.__all__ if not name.endswith("Error")} <= listed

@@ -124,7 +124,7 @@ def test_a_dot_is_rejected_as_a_query_and_an_error_as_a_reference(run, known, tm
     [
         (["compare", "bad.txt", "bad.txt"], "bad.txt, line 3: column 2 is NaN"),
         (["compare", "[red]\x1b[2J\n.txt", "x"], r"[red]\x1b[2J\n.txt: no such file or directory"),
-        (["evaluate", "bad.txt"], "bad.txt: neither a folder nor a whole zip file"),
+        (["evaluate", "bad.txt"], "bad.txt: neither a folder nor a complete zip file"),
         (["evaluate", "bad.txt", "--scores", "bad.txt"], "bad.txt: would overwrite the corpus"),
         (["evaluate", ".", "--report", "no/r.html"], "no/r.html: its folder does not exist"),
         (["evaluate", ".", "--report=a", "--scores=a"], "a: would overwrite the other output"),

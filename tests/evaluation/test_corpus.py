@@ -84,7 +84,7 @@ def test_a_zip_that_is_cut_short_or_too_large_is_refused(packed, monkeypatch):
     with pytest.raises(paraph.CorpusError, match=r"mine\.zip: unpacks to more"):
         paraph.read_corpus(packed)
     packed.write_bytes(packed.read_bytes()[:5000])
-    with pytest.raises(paraph.CorpusError, match=r"mine\.zip: neither a folder nor a whole zip"):
+    with pytest.raises(paraph.CorpusError, match=r"mine\.zip: neither a folder nor a complete zip"):
         paraph.read_corpus(packed)
 
 

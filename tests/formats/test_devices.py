@@ -466,3 +466,11 @@ def test_a_table_that_is_upside_down_goes_to_review(strokes, references):
 def test_base64_needs_no_prefix(strokes):
     text = svg(strokes).encode()
     np.testing.assert_equal(vars(paraph.read(base64.b64encode(text))), vars(paraph.read(text)))
+
+
+def test_plain_tables_read_as_those_that_need_care(strokes):
+    """A comment sends a table down the slow route."""
+    for separator in (",", ";", "\t", " "):
+        text = frame(strokes).assign(X=lambda f: f.X / 7).to_csv(sep=separator, index=False)
+        quick, slow = (paraph.read((text + end).encode()) for end in ("", "# the end"))
+        np.testing.assert_equal(vars(quick), vars(slow))

@@ -2,11 +2,14 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
 from numba.core.compiler import Compiler
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -26,17 +29,30 @@ class _AnnouncingCompiler(Compiler):  # type: ignore[misc]
         return super().define_pipelines()
 
 
+class _QuickCache(FunctionCache):  # type: ignore[misc]
+    """Numba imports all of its compiler before it loads cached code, which needs only its runtime.
+
+    Skipping that import shortens each command by a few tenths of a second.
+    """
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
 def kernel(function: Function) -> Function:
     """Compile on first call, as a serial function that threads can run side by side.
 
     Numba's disk cache watches only the kernel's own file. After editing a helper in another
     file, run `make`, which clears the cache.
     """
-    options = {"nogil": True, "error_model": "numpy", "pipeline_class": _AnnouncingCompiler}
-    try:
-        return cast(Function, numba.njit(cache=True, **options)(function))
-    except RuntimeError:  # no folder is writable, so each process compiles for itself
-        return cast(Function, numba.njit(**options)(function))
+    compiled = numba.njit(nogil=True, error_model="numpy", pipeline_class=_AnnouncingCompiler)(
+        function
+    )
+    with suppress(RuntimeError):  # no folder is writable, so each process compiles for itself
+        compiled._cache = _QuickCache(function)
+    return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:

@@ -85,7 +85,7 @@ def verify(
     """
     if (signer or report or document) if batch else (not files or output or scheduler):
         raise ArgumentError(
-            "give SIGNER FILE..., or else --batch, which alone takes --output and --scheduler"
+            "give SIGNER FILE..., or --batch. Only --batch takes --output and --scheduler"
         )
     if report and len(files or ()) > 1:
         raise ArgumentError("a report explains one file")

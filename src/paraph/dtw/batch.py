@@ -26,11 +26,31 @@ def cdist(
     band: int | None = None,
     workers: int | None = None,
 ) -> Floats:
-    """The DTW distance between each sequence of `a` and each of `b`, as [len(a), len(b)].
+    """Give the DTW distance between each sequence of `a` and each of `b`.
 
-    `workers` is the number of threads; None uses every core open to the process. Given the same
-    list twice, each pair is computed once. A distance never depends on the rest of the batch.
+    Parameters
+    ----------
+    a, b
+        Lists of sequences. Given the same list twice, each pair is computed once.
+    penalty
+        The cost of each step that repeats a point.
+    band
+        How many steps the path may stray from the diagonal, beyond the difference in length.
+    workers
+        The number of threads. By default there is one for each core.
 
+    Returns
+    -------
+    ndarray
+        Of shape (len(a), len(b)). A distance never depends on the rest of the batch.
+
+    Raises
+    ------
+    ArgumentError
+        If a sequence is empty or not finite, or the numbers of channels differ.
+
+    Examples
+    --------
     >>> cdist([[0, 1, 1, 5], [0, 2]], [[0, 1, 2]]).tolist()
     [[3.0], [1.0]]
     """

@@ -17,8 +17,29 @@ class Alignment(NamedTuple):
 
 
 def distance(a: ArrayLike, b: ArrayLike, *, penalty: float = 0.0, band: int | None = None) -> float:
-    """The DTW distance between two sequences, in memory linear in their lengths.
+    """Give the DTW distance between two sequences, in memory linear in their lengths.
 
+    Parameters
+    ----------
+    a, b
+        Sequences of shape (length, channels), or (length,) for one channel.
+    penalty
+        The cost of each step that repeats a point.
+    band
+        How many steps the path may stray from the diagonal, beyond the difference in length.
+
+    Returns
+    -------
+    float
+        The root of the summed squared distances along the best path.
+
+    Raises
+    ------
+    ArgumentError
+        If a sequence is empty or not finite, or the numbers of channels differ.
+
+    Examples
+    --------
     >>> distance([0, 1, 1, 5], [0, 1, 2])
     3.0
     """
@@ -28,8 +49,29 @@ def distance(a: ArrayLike, b: ArrayLike, *, penalty: float = 0.0, band: int | No
 def align(
     a: ArrayLike, b: ArrayLike, *, penalty: float = 0.0, band: int | None = None
 ) -> Alignment:
-    """The DTW distance with its warping path. This takes two bits for each pair of points.
+    """Give the DTW distance with its warping path. This takes two bits for each pair of points.
 
+    Parameters
+    ----------
+    a, b
+        Sequences of shape (length, channels), or (length,) for one channel.
+    penalty
+        The cost of each step that repeats a point.
+    band
+        How many steps the path may stray from the diagonal, beyond the difference in length.
+
+    Returns
+    -------
+    Alignment
+        The `distance`, and the `path` as a row (i, j) for each match.
+
+    Raises
+    ------
+    ArgumentError
+        If a sequence is empty or not finite, or the numbers of channels differ.
+
+    Examples
+    --------
     >>> align([0, 1, 1, 5], [0, 1, 2]).path.tolist()
     [[0, 0], [1, 1], [2, 1], [3, 2]]
     """

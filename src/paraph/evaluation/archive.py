@@ -46,7 +46,7 @@ def open_archive(root: Path) -> Iterator[Archive]:
     try:
         packed = zipfile.ZipFile(root)
     except (*_ZIP_DAMAGE, NotImplementedError):
-        raise CorpusError("neither a folder nor a whole zip file") from None
+        raise CorpusError("neither a folder nor a complete zip file") from None
 
     def open_member(path: str) -> IO[bytes]:
         try:

@@ -27,7 +27,17 @@ class Failure:
 
 @dataclass(frozen=True)
 class Writer:
-    """`genuine` is in the order of writing, and `forged` holds skilled forgeries."""
+    """One person in a corpus.
+
+    Attributes
+    ----------
+    name
+        The name that results show.
+    genuine
+        Their signatures, in the order of writing.
+    forged
+        Skilled forgeries of their signature.
+    """
 
     name: str
     genuine: Sequence[Any]
@@ -36,7 +46,19 @@ class Writer:
 
 @dataclass(frozen=True)
 class Corpus:
-    """`ignored` lists the files that have no place in the corpus's layout, such as a README."""
+    """Genuine signatures and forgeries, by writer.
+
+    Attributes
+    ----------
+    name
+        The name that results show.
+    writers
+        Each writer with their signatures.
+    unreadable
+        The files that could not be read, with the cause.
+    ignored
+        The files that do not fit the layout, such as a README.
+    """
 
     name: str
     writers: Sequence[Writer]
@@ -51,11 +73,28 @@ class Corpus:
 def read_corpus(
     path: PathLike, *, layout: str | None = None, progress: Progress | None = None, **hints: Any
 ) -> Corpus:
-    """Read a zip or a folder: a public corpus, or `WRITER/genuine/*` and `WRITER/forged/*`.
+    """Read a corpus from a zip or a folder.
 
-    `layout` describes any other, as in "{writer}/{real|fake}_*.png".
-    A file that cannot be read is listed in `unreadable`, and the rest are still read.
-    The keywords of `read`, such as `device`, apply to every file.
+    Parameters
+    ----------
+    path
+        A public corpus as published, or folders such as `ann/genuine/` and `ann/forged/`.
+    layout
+        A pattern for any other layout, such as `{writer}/{real|fake}_*.png`.
+    progress
+        A function to call with the name of the stage, the steps done and the total.
+    **hints
+        The keywords of `read`, which apply to every file.
+
+    Returns
+    -------
+    Corpus
+        Files that cannot be read are listed in its `unreadable`, and the rest are still read.
+
+    Raises
+    ------
+    CorpusError
+        If no file fits the layout.
     """
     root, given = as_path(path), Hints(**hints)
     signatures: dict[str, dict[bool, list[Signature]]] = defaultdict(lambda: {True: [], False: []})

@@ -49,7 +49,29 @@ def evaluate_finding(
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> FindingRates:
-    """Measure finding on pages with COCO labels: the labels' file, or a zip or folder with them."""
+    """Measure how well signatures are found on labelled pages.
+
+    Parameters
+    ----------
+    path
+        A file of COCO labels, or a zip or folder that holds it with the pictures.
+    scheduler
+        The address of a Dask scheduler, to run on a cluster.
+    workers
+        The number of processes. By default there is one for each core.
+    progress
+        A function to call with the name of the stage, the steps done and the total.
+
+    Returns
+    -------
+    FindingRates
+        Precision, recall and average precision, in percent.
+
+    Raises
+    ------
+    ParaphError
+        If the labels are missing or cannot be read.
+    """
     root = as_path(path)
     is_labels = root.suffix.lower() == ".json"
     with file_errors(str(path)), open_archive(root.parent if is_labels else root) as archive:

@@ -35,18 +35,50 @@ def evaluate(
     progress: Progress | None = None,
     **keywords: Any,
 ) -> Evaluation:
-    """Measure a method's error rates on a corpus, given as a `Corpus`, a zip or a folder.
+    """Measure a method's error rates on a corpus.
 
-    `first-N` enrols each writer's first N genuine signatures, and `random-N` draws N of them, ten
-    times over. The other genuine signatures, all skilled forgeries and one signature of each
-    other writer are then verified. Methods may train on a few untested signatures of other
-    writers, and get no forgeries. `seed` fixes every random choice.
-    `confirmed-N` and `unconfirmed-N` start as `first-N`, and go through the corpus in order with
-    the forgeries mixed in. The first learns each genuine signature after judging it, and the
-    second whatever it accepts with a score of 1 or more.
-    The `policy`, or its parts as keywords, are as in `enroll`.
-    The work goes to the Dask cluster at `scheduler`, or else to so many `workers`: by default a
-    process for each core, but only this one for a method of your own.
+    Each writer is enrolled from some genuine signatures. Their other genuine signatures, all
+    skilled forgeries of them, and one signature of each other writer are then verified.
+
+    Parameters
+    ----------
+    corpus
+        A `Corpus`, or the path of a zip or a folder.
+    method
+        As in `enroll`. It may train on untested signatures of other writers, but gets no forgeries.
+    protocol
+        "first-N" enrols the first N signatures, and "random-N" draws N of them, ten times.
+        "confirmed-N" and "unconfirmed-N" start as "first-N", and then learn.
+    seed
+        Fixes every random choice.
+    policy
+        Where to accept and where to reject.
+    scheduler
+        The address of a Dask scheduler, to run on a cluster.
+    workers
+        The number of processes. By default there is one for each core.
+    progress
+        A function to call with the name of the stage, the steps done and the total.
+    **keywords
+        The parts of a `Policy`, and the keywords of `read_corpus`.
+
+    Returns
+    -------
+    Evaluation
+        The error rates, and every trial.
+
+    Raises
+    ------
+    CorpusError
+        If the corpus has no known layout, or too little in it to evaluate.
+
+    Examples
+    --------
+    >>> import paraph
+    >>> signer = paraph.SyntheticSigner(seed=1)
+    >>> ann = paraph.Writer("ann", [signer.genuine(n) for n in range(7)], [signer.forgery(0)])
+    >>> paraph.evaluate(paraph.Corpus("synthetic", [ann])).skilled.global_eer_percent
+    0.0
     """
     chosen, plan = find_method(method), Protocol.parse(protocol)
     policy = policy_of(policy, **keywords)

@@ -25,7 +25,7 @@ def from_signature_pad(groups: Sequence[Any], source: str | None, hints: Hints) 
         if not (isinstance(group, dict) and group.get("compositeoperation") == "destination-out")
     ]
     if not all(isinstance(stroke, list) for stroke in strokes):
-        raise FileError("each stroke of signature_pad's must have a list of points")
+        raise FileError("each stroke from signature_pad must have a list of points")
     stroke = numbered([len(each) for each in strokes])
     known = {"stroke": stroke, "pen_down": np.ones(len(stroke))}
     return _from_points([point for each in strokes for point in each], known, source, hints)

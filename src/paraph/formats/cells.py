@@ -39,10 +39,20 @@ def numbers(cells: Cells, name: str) -> Floats:
 
 
 def truths(cells: Cells, name: str) -> Floats:
-    if str(cells[0]) in ("0", "1"):
+    if str(cells[0]) in ("0", "1", "0.0", "1.0"):
         with suppress(SignatureError):
             return numbers(cells, name)
     return numbers([_TRUTH.get(str(cell).strip().lower(), cell) for cell in cells], name)
+
+
+def may_have_thousands(values: Floats) -> bool:
+    """Whether the cells that gave these values could have been 987 beside 1.234."""
+    sizes = np.abs(values)
+    return bool(((sizes >= 1) & (sizes < 100)).any() and ((sizes >= 100) & (sizes < 1000)).any())
+
+
+def is_grouped(cell: str) -> bool:
+    return _GROUPED.fullmatch(cell) is not None
 
 
 def _number(cell: Any, name: str, point: int) -> float:
@@ -62,7 +72,7 @@ def _refuse_thousands(cells: Cells, name: str) -> None:
         return
     for cell in texts:
         if "," in cell or "." in cell:
-            if not _GROUPED.fullmatch(cell):
+            if not is_grouped(cell):
                 return
             kinds.add("grouped")
         elif _HUNDREDS.fullmatch(cell):
@@ -70,5 +80,5 @@ def _refuse_thousands(cells: Cells, name: str) -> None:
     if len(kinds) > 1:
         raise SignatureError(
             f"{name} may have a decimal or a thousands mark; leave thousands unmarked",
-            point=next(n for n, cell in enumerate(cells) if _GROUPED.fullmatch(str(cell))),
+            point=next(n for n, cell in enumerate(cells) if is_grouped(str(cell))),
         )

@@ -6,12 +6,14 @@ import re
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
 
+import numpy as np
+
 from paraph._support.spreadsheets import as_cell
 from paraph.errors import ArgumentError, FileError, SignatureError
+from paraph.formats.cells import Cells, is_grouped, may_have_thousands
 from paraph.formats.column_names import Column, find_columns, y_points_down
 from paraph.formats.columns import from_columns
 from paraph.formats.hints import Hints
-from paraph.formats.strokes import require_points
 from paraph.formats.table import MOST_TITLE_LINES, split_lines
 from paraph.signature import Trajectory
 
@@ -20,6 +22,7 @@ _LONGEST_LINE = 10_000
 _SUSIG_COUNT = re.compile(r"\s*DataSize:\s*(\d{1,9})\s*", re.IGNORECASE)
 # Not a spreadsheet's error, such as #DIV/0!, which stands for a lost value.
 _COMMENT = re.compile(r"#(?![A-Z/0]+[!?]?$|#+$)")
+_NUMERIC = ("x", "y", "t", "pressure", "azimuth", "altitude", "tilt_x", "tilt_y", "pen_down")
 _HEADINGS = {"t": "t (s)", "azimuth": "azimuth (deg)", "altitude": "altitude (deg)"}
 
 
@@ -37,22 +40,25 @@ def loads(text: str, source: str | None, hints: Hints) -> Trajectory | None:
     if announced:
         separator, start = " ", head.index(announced[0]) + 1
     columns = find_columns(names)
-    lines, rows = _rows(text, start, separator, names, columns)
-    if announced and len(rows) != int(announced[1]):
-        raise FileError(
-            f"DataSize announces {announced[1]} points, but {len(rows)} follow", line=start
-        )
-    require_points(len(rows))
+    lines = split_lines(text, _LONGEST_LINE)
+    cells = _plain_cells(lines[start:], separator, len(names), columns)
+    if cells is None:
+        _, rows = _rows(lines, start, separator, names, columns)
+        cells = {role: [row[place] for row in rows] for place, role in enumerate(columns)}
+    if announced and (count := len(cells["x"])) != int(announced[1]):
+        raise FileError(f"DataSize announces {announced[1]} points, but {count} follow", line=start)
     try:
         return from_columns(
-            dict(zip(columns, zip(*rows, strict=True), strict=True)),
+            cells,
             columns,
             y_down=y_points_down(names, columns),
             time_unit=hints.time_unit or ("ms" if announced else None),
             source=source,
         )
     except SignatureError as error:
-        error.line = None if error.point is None else lines[min(error.point, len(lines) - 1)]
+        if error.point is not None:
+            numbers, _ = _rows(lines, start, separator, names, columns)
+            error.line = numbers[min(error.point, len(numbers) - 1)]
         raise
 
 
@@ -123,11 +129,33 @@ def _reader(lines: Iterator[str], separator: str) -> Iterator[list[str]]:
         raise FileError("a cell is too long, or a quotation mark is not closed") from None
 
 
+def _plain_cells(
+    rows: list[str], separator: str, width: int, columns: dict[str, Column]
+) -> dict[str, Cells] | None:
+    """The usual table, read by NumPy at several times the speed. None if it needs more care."""
+    body = "".join(rows)
+    if '"' in body or "#" in body or not body.strip():
+        return None
+    delimiter = None if separator == " " else separator
+    numeric = {column.position for role, column in columns.items() if role in _NUMERIC}
+    kinds = [(str(place), float if place in numeric else object) for place in range(width)]
+    try:
+        table = np.loadtxt(rows, kinds, comments=None, delimiter=delimiter, ndmin=1)
+    except ValueError:
+        return None
+    for place in numeric if "." in body else ():
+        if may_have_thousands(table[str(place)]):
+            texts = (row.split(delimiter)[place] for row in rows if row.strip())
+            if is_grouped(next((cell for cell in texts if "." in cell), "")):
+                return None
+    cells = {role: table[str(column.position)] for role, column in columns.items()}
+    return {role: each if role in _NUMERIC else each.tolist() for role, each in cells.items()}
+
+
 def _rows(
-    text: str, start: int, separator: str, names: list[str], columns: dict[str, Column]
+    lines: list[str], start: int, separator: str, names: list[str], columns: dict[str, Column]
 ) -> tuple[list[int], list[tuple[str, ...]]]:
     """The cells that have a role, row by row, with each row's line."""
-    lines = split_lines(text, _LONGEST_LINE)
     pick = itemgetter(*(column.position for column in columns.values()))
     width = max(column.position for column in columns.values()) + 1
     numbers, rows = [], []

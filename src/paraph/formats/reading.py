@@ -46,15 +46,38 @@ def read(
     crop: Sequence[float] | None = None,
     page: int | None = None,
 ) -> Signature:
-    """Read a `Trajectory` or a `Scan`, in whichever format the content shows.
+    """Read a signature or a document. The format is recognised from the content.
 
-    `path` may also be bytes, an open file, parsed JSON, a NumPy array or a data frame.
-    `device` names what captured it, in place of any name in the file. For tables, `columns` names
-    columns that have no header, and `time_unit` is "s", "ms", "us" or "ns". `flip_y` turns pen data
-    the other way up. For images, `crop` is (left, top, right, bottom) in pixels or as fractions,
-    and `page` counts from 1. Raises a `ParaphError` that names the file, the line and the cause.
+    Parameters
+    ----------
+    path
+        A path, bytes, an open file, parsed JSON, a NumPy array or a data frame.
+    device
+        The name of the capture device. It replaces any name in the file.
+    columns
+        Names for the columns of a table that has no header, such as "x,y,time_ms".
+    time_unit
+        "s", "ms", "us" or "ns", if the file does not say.
+    flip_y
+        Turn pen data the other way up.
+    crop
+        The part of a picture to read: left, top, right and bottom, in pixels or as fractions.
+    page
+        The page of a PDF or a TIFF, counted from 1. By default all are searched.
 
-    >>> read(b"x;y;time_ms\\n0;0;0\\n1,5;2;10\\n").t.tolist()
+    Returns
+    -------
+    Trajectory or Scan
+        A `Trajectory` for pen data, and a `Scan` for a picture or a PDF.
+
+    Raises
+    ------
+    ParaphError
+        If the input cannot be read. The message names the file, the line and the cause.
+
+    Examples
+    --------
+    >>> read(b"x,y,time_ms\\n0,0,0\\n2,3,10").t.tolist()
     [0.0, 0.01]
     """
     return read_with(path, Hints(device, columns, time_unit, flip_y, crop, page))
@@ -81,7 +104,7 @@ def read_with(what: Any, hints: Hints) -> Signature:
         try:
             text = json.dumps(what, default=np.ndarray.tolist)
         except (TypeError, ValueError, RecursionError):
-            raise ArgumentError("a list must be what parsing a signature's JSON gives") from None
+            raise ArgumentError("a list must be the parsed JSON of a signature") from None
         return parse(text.encode(), None, hints)
     if arrays.is_table(what):
         return adjusted(arrays.from_table(what, hints), hints)

@@ -130,7 +130,7 @@ def unwrapped(encoded: bytes) -> bytes:
     except binascii.Error:
         raise FileError("the base64 is truncated or damaged") from None
     if _DATA_URL.search(data, 0, 200):
-        raise FileError("the data URL holds another")
+        raise FileError("the data URL holds a second data URL")
     return data
 
 

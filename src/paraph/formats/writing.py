@@ -7,7 +7,28 @@ from paraph.signature import Trajectory
 
 
 def write(signature: Trajectory, path: PathLike) -> None:
-    """Write a signature as paraph's JSON, which `read` gives back exactly."""
+    """Write a pen signature as paraph's JSON, which `read` gives back exactly.
+
+    Parameters
+    ----------
+    signature
+        The signature.
+    path
+        The file to write.
+
+    Raises
+    ------
+    FileError
+        If the file cannot be written.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> import paraph
+    >>> signer = paraph.SyntheticSigner(seed=1)
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     paraph.write(signer.genuine(0), f"{folder}/ann.json")
+    """
     if not isinstance(signature, Trajectory):
         raise ArgumentError(
             f"the first argument must be a signature of a pen, not {type(signature).__name__}; "

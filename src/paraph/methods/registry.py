@@ -85,10 +85,22 @@ def enroll(
     all_signatures
         Take every signature in each picture, as on a specimen card. Otherwise each must hold one.
 
+    Returns
+    -------
+    Template
+        Call its `verify` on a new signature.
+
     Raises
     ------
     EnrolmentError
-        If a reference is a trivial mark, repeats another, or is plainly someone else's.
+        If a reference is a trivial mark, repeats another, or is clearly someone else's.
+
+    Examples
+    --------
+    >>> import paraph
+    >>> signer = paraph.SyntheticSigner(seed=1)
+    >>> paraph.enroll([signer.genuine(n) for n in range(5)]).verify(signer.genuine(5)).accepted
+    True
     """
     chosen, policy = find_method(method), policy_of(policy, **keywords)
     listed = new_references(chosen, references, all_signatures=all_signatures)

@@ -15,7 +15,29 @@ _PNG_SIZE, _PNG_PEN = 1000, 5
 
 
 def convert(signature: Signature, path: PathLike) -> None:
-    """Write paraph's JSON, CSV or InkML, which lose nothing, or draw the ink as SVG or PNG."""
+    """Write a signature in the format that the file's ending names.
+
+    Parameters
+    ----------
+    signature
+        A pen signature or a scan.
+    path
+        A name that ends in .json, .csv or .inkml, which keep every channel of a pen signature, or
+        in .svg or .png, which draw the ink.
+
+    Raises
+    ------
+    ParaphError
+        If the format cannot hold this signature, or the file cannot be written.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> import paraph
+    >>> signer = paraph.SyntheticSigner(seed=1)
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     paraph.convert(signer.genuine(0), f"{folder}/ann.svg")
+    """
     signature, file = as_signature(signature, "the first argument"), as_path(path)
     suffix = file.suffix.lower()
     with file_errors(str(file)):

@@ -77,8 +77,7 @@ def _joined(scan: Scan) -> Scan | None:
     found = signatures_in(scan)
     page = next(page for page in scan.pages() if page.number == found[0].page)
     boxes = np.array([each.box for each in found if each.page == page.number], np.float64)
-    whole = np.r_[boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)]
-    cut = cut_out(page, page.from_file(whole), scan.source, alone=True)
+    cut = cut_out(page, page.from_file(_around(boxes)), scan.source, alone=True)
     return cut.signature if cut else None
 
 
@@ -116,7 +115,7 @@ def _rejoined(detections: list[Detection], size: tuple[int, int]) -> list[Detect
     if sum(each.confidence >= CONFIDENT for each in detections) != 2:
         return detections
     boxes = np.array([each.box for each in detections[:2]])
-    whole = np.r_[boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)]
+    whole = _around(boxes)
     sides, whole_sides = boxes[:, 2:] - boxes[:, :2], whole[2:] - whole[:2]
     across, down = whole_sides - sides.sum(axis=0)
     are_words = across < _WORD_GAP * whole_sides[0] and -down > sides[:, 1].min() / 2
@@ -140,6 +139,10 @@ def _with_its_row(page: Page, source: str | None, cut: CutOut) -> CutOut:
         ):
             return whole if whole.share > _ALL_INK else cut
     return cut
+
+
+def _around(boxes: Floats) -> Floats:
+    return np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
 
 
 def _is_part(box: Floats, other: Floats) -> bool:

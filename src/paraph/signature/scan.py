@@ -43,12 +43,23 @@ class Page(NamedTuple):
 
 
 class Scan:
-    """A picture of a signature, or a document that holds some. It is immutable.
+    """An immutable picture of a signature, or of a document that holds some.
 
-    `pixels` has grey levels from 0 for black to 255, by [row, column]. Levels of another type than
-    `uint8` are stretched over that range. Three colours are kept too, as they help to tell ink
-    from print. `source` names the file in error messages.
+    Parameters
+    ----------
+    pixels
+        Grey levels by [row, column], from 0 for black to 255. Other types than `uint8` are
+        stretched over that range. Three colours are taken too, and help to tell ink from print.
+    source
+        The file's name, for error messages.
 
+    Raises
+    ------
+    SignatureError
+        If the values make no picture.
+
+    Examples
+    --------
     >>> Scan([[0.0, 0.2], [1.0, 1.0]]).pixels.tolist()
     [[0, 51], [255, 255]]
     """

@@ -22,13 +22,33 @@ _WILDEST_PRESSURE = 2000
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
 class Trajectory:
-    """The movement of a pen or finger, as equally long, read-only arrays.
+    """The movement of a pen or finger, as read-only arrays of equal length.
 
-    y points up, `t` is in seconds, angles are in degrees, and position and pressure are in any
-    unit. Ink joins two consecutive points if the pen is down at both. Without `pen_down`, the pen
-    is down wherever pressure is above 0, or everywhere if there is no pressure. Two signatures
-    that name the same `device` share units. `source` names the file in error messages.
+    Parameters
+    ----------
+    x, y
+        The position, in any unit. y points up.
+    t
+        The time in seconds, from any origin.
+    pressure
+        In any unit.
+    azimuth, altitude
+        The pen's direction, in degrees.
+    pen_down
+        Ink joins two consecutive points if the pen is down at both. By default it is down wherever
+        pressure is above 0, or everywhere if there is no pressure.
+    device
+        The name of the capture device. Signatures with the same name share units.
+    source
+        The file's name, for error messages.
 
+    Raises
+    ------
+    SignatureError
+        If the values make no signature, such as NaN or arrays of unequal length.
+
+    Examples
+    --------
     >>> Trajectory([0, 1, 2], [0, 1, 0], pressure=[0.4, 0.0, 0.6]).pen_down.tolist()
     [True, False, True]
     """

@@ -27,7 +27,25 @@ _CLAUSES = (
 
 
 def synthetic_page(signatures: Sequence[Trajectory | None] = ()) -> Scan:
-    """A printed page with two lines to sign on, and these signatures on them in blue ink."""
+    """Make a synthetic printed contract with two lines to sign on.
+
+    Parameters
+    ----------
+    signatures
+        Up to two, which are drawn on the lines in blue ink. None leaves a line empty.
+
+    Returns
+    -------
+    Scan
+        The page.
+
+    Examples
+    --------
+    >>> import paraph
+    >>> signer = paraph.SyntheticSigner(seed=1)
+    >>> paraph.synthetic_page([signer.genuine(0)]).page_count
+    1
+    """
     if len(signatures) > len(_PARTIES):
         raise ArgumentError(f"the page has room for {len(_PARTIES)} signatures")
     page = Image.new("RGB", (_WIDTH, _HEIGHT), "white")

@@ -47,10 +47,12 @@ class SyntheticSigner:
         self._plan = _invent(self._random(_PLAN, 0))
 
     def genuine(self, number: int) -> Trajectory:
+        """Give this person's signature with this number. Each number is another signing."""
         random = self._random(_GENUINE, number)
         return _perform(_vary(self._plan, random, shape=0.1, rhythm=0.14, touch=0.1), random)
 
     def forgery(self, number: int) -> Trajectory:
+        """Give the skilled forgery of their signature with this number."""
         random = self._random(_FORGERY, number)
         plan = _vary(self._plan, random, shape=0.25, rhythm=0.4, touch=0.45)
         slower = random.uniform(1.5, 2.3)

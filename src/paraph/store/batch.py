@@ -74,11 +74,35 @@ def verify_batch(
     workers: int | None = None,
     **keywords: Any,
 ) -> Iterator[BatchResult]:
-    """Verify each row of a manifest, whose files are relative to it, and yield results in order.
+    """Verify each row of a manifest.
 
-    A verdict is logged before it is yielded. Run again, the batch takes from the log each row whose
-    file, signer, model and options are unchanged, and so resumes. The keywords are those of
-    `read`, and the parts of a policy.
+    Each verdict is logged before it is yielded. If you run the batch again, rows whose file,
+    signer, model and options are unchanged are taken from the log. So an interrupted batch resumes.
+
+    Parameters
+    ----------
+    store
+        The store that holds the signers.
+    manifest
+        A CSV file with the columns `signer` and `file`. Paths are relative to it.
+    policy
+        Where to accept and where to reject.
+    scheduler
+        The address of a Dask scheduler, to run on a cluster.
+    workers
+        The number of processes. By default there is one for each core.
+    **keywords
+        The parts of a `Policy`, and the keywords of `read`.
+
+    Returns
+    -------
+    Iterator of BatchResult
+        One for each row, in order. A bad row has an `error` in place of a `verdict`.
+
+    Raises
+    ------
+    FileError
+        If the manifest itself cannot be read.
     """
     parts = {each.name: keywords.pop(each.name) for each in fields(Policy) if each.name in keywords}
     chosen, hints, file = policy_of(policy, **parts), Hints(**keywords), as_path(manifest)

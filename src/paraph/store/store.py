@@ -114,10 +114,34 @@ class Store:
         all_signatures: bool = False,
         idempotency_key: str | None = None,
     ) -> Signer:
-        """Enrol a new signer; or `add` to an existing one's references, or `replace` them.
+        """Enrol a new signer, or change an existing signer's references.
 
-        `all_signatures` takes every signature in each picture, as in `paraph.enroll`. A retry
-        under an `idempotency_key` changes nothing.
+        Parameters
+        ----------
+        signer
+            Your id for the person.
+        references
+            Signatures that they really wrote. Five is a good number.
+        add
+            Add to an existing signer's references.
+        replace
+            Replace an existing signer's references.
+        all_signatures
+            Take every signature in each picture, as on a specimen card.
+        idempotency_key
+            Any text. A second call with the same key changes nothing.
+
+        Returns
+        -------
+        Signer
+            Their id, kind and number of references.
+
+        Raises
+        ------
+        ConflictError
+            If the signer exists, and neither `add` nor `replace` is given.
+        EnrolmentError
+            If a reference is trivial, repeated or clearly someone else's.
         """
         require_id(signer)
         if add and replace:
@@ -133,7 +157,25 @@ class Store:
     def learn(self, signer: str, signature: Signature) -> Signer:
         """Add a signature that was confirmed as the signer's by other means.
 
-        Enrolled references stay. Of the learned ones, the latest seven of each kind of device do.
+        Enrolled references always stay. The store keeps the latest seven learned ones for each kind
+        of device.
+
+        Parameters
+        ----------
+        signer
+            The signer's id.
+        signature
+            The confirmed signature.
+
+        Returns
+        -------
+        Signer
+            With their new number of references.
+
+        Raises
+        ------
+        EnrolmentError
+            If `enroll` would refuse the signature.
         """
         given = [as_signature(signature, "the signature")]
         (single,) = new_references(self.method, given, all_signatures=False)
@@ -162,12 +204,37 @@ class Store:
         idempotency_key: str | None = None,
         **keywords: Any,
     ) -> Verdict:
-        """Judge a signature, and log the verdict. The policy is given as in `enroll`.
+        """Judge a signature against a stored signer, and log the verdict.
 
-        A replay is rejected, and five attempts in a row that are not accepted lead to
-        `LockedOutError`. To check an archive, give `guarded=False`: a replay then keeps its outcome
-        and is marked `seen_before`. A retry under an `idempotency_key` gets the first answer.
-        `document` is your own id for what was signed, and goes into the log.
+        Parameters
+        ----------
+        signer
+            The signer's id.
+        signature
+            A pen signature, a picture or a document.
+        policy
+            Where to accept and where to reject.
+        document
+            Your own id for what was signed, for the log.
+        guarded
+            Reject replays, and count attempts towards a lockout. Turn it off to check an archive. A
+            replay then keeps its outcome, and is marked `seen_before`.
+        idempotency_key
+            Any text. A second call with the same key gets the first answer.
+        **keywords
+            The parts of a `Policy`.
+
+        Returns
+        -------
+        Verdict
+            With the `id` of its log entry.
+
+        Raises
+        ------
+        UnknownSignerError
+            If no signer has this id.
+        LockedOutError
+            After five attempts in a row that were not accepted.
         """
         query = as_signature(signature, "the query")
         policy, key = policy_of(policy, **keywords), given_key(idempotency_key)
@@ -181,13 +248,14 @@ class Store:
         policy: Policy | None = None,
         **keywords: Any,
     ) -> Explanation:
-        """The verdict with what led to it, neither guarded nor logged."""
+        """Explain a verdict, without applying the guards or writing to the log."""
         with self.database.reading() as connection:
             row = self.vault.row(connection, signer)
             built = self.verifier.template(connection, row, policy_of(policy, **keywords))
         return built.template.explain(signature)
 
     def signer(self, signer: str) -> Signer:
+        """Give the signer's kind, number of references and dates."""
         with self.database.reading() as connection:
             return _signer(self.vault.row(connection, signer))
 
@@ -224,16 +292,17 @@ class Store:
             after = page[-1].id
 
     def references(self, signer: str) -> list[Signature]:
+        """Give the signer's references."""
         with self.database.reading() as connection:
             enrolment = self.vault.enrolment(connection, signer)
         return [unpack(each.packed) for each in enrolment.references]
 
     def list_references(self, signer: str) -> list[Reference]:
-        """What is known of each, in the order in which `references` gives them."""
+        """Give each reference's id, date, origin and device, in the order of `references`."""
         return [about for about, _ in self.shown_references(signer)]
 
     def shown_references(self, signer: str) -> list[tuple[Reference, Signature]]:
-        """Both of those, as of one moment."""
+        """Give each entry of `list_references` with its signature, read in one transaction."""
         with self.database.reading() as connection:
             enrolment = self.vault.enrolment(connection, signer)
         doubtful = self.templates.get(enrolment.revision, Policy(), lambda: enrolment).doubtful

@@ -30,7 +30,27 @@ _HEADING = {"format": "paraph-signers", "version": 1}
 
 
 def export_signers(store: Store, path: PathLike, signers: Iterable[str] | None = None) -> int:
-    """Write these signers' references, or everyone's, unencrypted, to a private file."""
+    """Write signers' references, unencrypted, to a file that only its owner can read.
+
+    Parameters
+    ----------
+    store
+        The store to read.
+    path
+        The file to write, in JSON Lines.
+    signers
+        The ids to export. By default, all.
+
+    Returns
+    -------
+    int
+        The number of signers written.
+
+    Raises
+    ------
+    UnknownSignerError
+        If an id is not in the store.
+    """
     if as_path(path).resolve() in [file.resolve() for file in store.files]:
         raise FileError("would overwrite the store or its key", source=str(path))
     count = 0
@@ -52,7 +72,29 @@ def export_signers(store: Store, path: PathLike, signers: Iterable[str] | None =
 
 
 def import_signers(store: Store, path: PathLike, *, replace: bool = False) -> int:
-    """Enrol the signers of an export. The whole file is checked before anything changes."""
+    """Store the signers of an export. The whole file is checked before anything changes.
+
+    Parameters
+    ----------
+    store
+        The store to add them to.
+    path
+        A file from `export_signers`.
+    replace
+        Replace signers who exist already.
+
+    Returns
+    -------
+    int
+        The number of signers in the file.
+
+    Raises
+    ------
+    FileError
+        If the file is damaged or incomplete.
+    ConflictError
+        If a signer exists with other references, and `replace` is false.
+    """
     pending = set()
     for signer, references in _read(path):
         with file_errors(f"signer {signer}"):
@@ -98,7 +140,7 @@ def _read(path: PathLike) -> Iterator[tuple[str, list[Kept]]]:
                 record = json.loads(line)
                 if number == 1:
                     if record != _HEADING:
-                        raise FileError("is no export of signers, or needs a newer paraph")
+                        raise FileError("is not an export of signers, or needs a newer paraph")
                 elif "signers" in record:
                     if record["signers"] == len(seen) and not stream.read(99).strip():
                         return
@@ -113,7 +155,9 @@ def _read(path: PathLike) -> Iterator[tuple[str, list[Kept]]]:
                 error.line = number
                 raise
             except (ValueError, TypeError, KeyError, RecursionError):
-                raise FileError("is truncated, or no export of signers", line=number) from None
+                raise FileError(
+                    "is truncated, or is not an export of signers", line=number
+                ) from None
         raise FileError("is truncated or altered: its closing count is missing or wrong")
 
 

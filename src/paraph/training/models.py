@@ -21,11 +21,32 @@ def train(
     steps: int = _STEPS,
     progress: Progress | None = None,
 ) -> PenModel | ScanModel:
-    """Fit the default method on writers who have at least six genuine signatures and a forgery.
+    """Train the default method, or recalibrate it for your own data.
 
-    If any corpus holds scans, the model is for scans, and pen corpora are drawn to serve it.
-    From a `start`, such as `PenModel.shipped()`, it only recalibrates: the descriptor stays, and
-    the weights of the evidence move as far as the corpora justify. A few writers suffice for that.
+    Parameters
+    ----------
+    corpora
+        Corpora or their paths. A writer takes part if they have at least six genuine signatures and
+        one forgery.
+    start
+        A model to recalibrate, such as `PenModel.shipped()`. Only the weights of the score's terms
+        then change, so a few writers are enough.
+    seed
+        Fixes every random choice.
+    steps
+        The number of training steps for each network of a pen model.
+    progress
+        A function to call with the name of the stage, the steps done and the total.
+
+    Returns
+    -------
+    PenModel or ScanModel
+        A `ScanModel` if any corpus holds scans. Give it to `enroll` as `method`, or `save` it.
+
+    Raises
+    ------
+    CorpusError
+        If fewer than three writers can take part.
     """
     require_whole("seed", seed)
     require_whole("steps", steps, least=1)

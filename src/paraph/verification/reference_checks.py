@@ -53,7 +53,7 @@ def check_references(template: Checkable, new: Sequence[Signature]) -> None:
     for index, earlier in np.argwhere(np.tril(copies | copies.T, -1)).tolist():
         if index >= trusted:
             raise EnrolmentError(
-                f"repeats {name(earlier)}; each reference must be a signing of its own",
+                f"repeats {name(earlier)}; each reference must be a separate signing",
                 source=name(index),
             )
     _refuse_strangers(alike, trusted, name)

@@ -36,7 +36,10 @@ _ERRORS = {"unsigned": NoSignatureError, "poor_image": SignatureError}
 
 
 class Template(ABC):
-    """One signer, as a method sees them. A method supplies `threshold` and `match`."""
+    """What a method builds from one signer's references. `enroll` makes one.
+
+    A method of your own subclasses it, and supplies `threshold` and `match`.
+    """
 
     threshold: float
     # Scores from here up to the threshold go to review. By default none do.
@@ -53,7 +56,7 @@ class Template(ABC):
         """One score for each signature. There is at least one, and none is a trivial mark."""
 
     def channels(self, signature: Any) -> tuple[str, ...]:
-        """What `match` compares of this signature."""
+        """Name the channels of this signature that `match` compares."""
         return ()
 
     def threshold_for(self, false_accept_rate: float) -> float:
@@ -61,11 +64,37 @@ class Template(ABC):
         raise ArgumentError("only the method `default` can aim at a false accept rate")
 
     def verify(self, signature: Signature) -> Verdict:
-        """Judge whether the signer wrote this signature, or one of those in this document."""
+        """Judge whether the signer wrote this signature, or one of those in this document.
+
+        Parameters
+        ----------
+        signature
+            A pen signature, a picture or a document.
+
+        Returns
+        -------
+        Verdict
+            The outcome, with its reason and score.
+
+        Raises
+        ------
+        NoSignatureError
+            If a picture holds no signature.
+        SignatureError
+            If a picture is too coarse to judge.
+
+        Examples
+        --------
+        >>> import paraph
+        >>> signer = paraph.SyntheticSigner(seed=1)
+        >>> template = paraph.enroll([signer.genuine(n) for n in range(5)])
+        >>> template.verify(signer.genuine(5)).outcome
+        'accepted'
+        """
         return self.judge(signature).verdict
 
     def judge(self, signature: Signature) -> Judgement:
-        """The same, with the signature that the verdict is on."""
+        """Give the verdict, together with the signature in the query that it is about."""
         signature = as_signature(signature, "the query")
         (judgement,) = self._judge([signature])
         if error := _ERRORS.get(judgement.verdict.code):
@@ -73,7 +102,7 @@ class Template(ABC):
         return judgement
 
     def verdicts(self, signatures: Iterable[Signature]) -> list[Verdict]:
-        """One for each signature. An image that cannot be judged gets one too, not an error."""
+        """Give a verdict for each signature. A picture that cannot be judged gets one too."""
         return [each.verdict for each in self._judge(signature_list(signatures, "signatures"))]
 
     def scores(self, signatures: Iterable[Signature]) -> Floats:
@@ -81,7 +110,26 @@ class Template(ABC):
         return np.array([verdict.score for verdict in self.verdicts(signatures)], np.float64)
 
     def explain(self, signature: Signature) -> Explanation:
-        """The verdict, with what led to it. Only the default method can tell."""
+        """Verify a signature, and say what led to its score. Only the default method can.
+
+        Parameters
+        ----------
+        signature
+            A pen signature, a picture or a document.
+
+        Returns
+        -------
+        Explanation
+            The verdict, and what each aspect of the signature added to its score.
+
+        Examples
+        --------
+        >>> import paraph
+        >>> signer = paraph.SyntheticSigner(seed=1)
+        >>> template = paraph.enroll([signer.genuine(n) for n in range(5)])
+        >>> template.explain(signer.forgery(0)).verdict.accepted
+        False
+        """
         verdict, judged = self.judge(signature)
         why = self._explain(judged, verdict) if verdict.judged else Explanation(verdict)
         references, model = self._origin

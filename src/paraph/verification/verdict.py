@@ -34,12 +34,30 @@ class Ruling(NamedTuple):
 
 @dataclass(frozen=True)
 class Verdict:
-    """Whether a signature is accepted, is rejected, or needs a second try or a person's review.
+    """The result of verifying one signature.
 
-    `code` is a stable word for the `reason`. `channels` names what was compared, if the method
-    tells. For a picture, `page` and `box` say where the signature lies that was judged.
-    `seen_before` is true if a store knew the signature already, and `id` is the verdict's entry in
-    the store's log.
+    Attributes
+    ----------
+    outcome
+        "accepted", "rejected", or "review" if paraph cannot tell.
+    code
+        The reason as one stable word, for programs.
+    reason
+        The reason in plain words, for people.
+    score
+        Higher means more genuine. For the default method it is a log10 likelihood ratio.
+    threshold
+        The lowest score that is accepted.
+    channels
+        What was compared, such as position, time and pressure.
+    page
+        For a picture, the page of the signature that was judged.
+    box
+        For a picture, its left, top, right and bottom in pixels.
+    seen_before
+        Whether a store had already seen this signature.
+    id
+        The verdict's entry in the store's log.
     """
 
     accepted: bool = field(init=False)

@@ -57,7 +57,7 @@ def unexplained(
     for k in range(glanced):
         row = (2 * k + 1) * count // (2 * glanced)
         shares[row] = _least_share(signature, windows[row], original, matches)
-    if glanced and shares.min() < _UNLIKE:
+    if glanced and min(shares) < _UNLIKE:
         for row in range(count):
             if shares[row] == 1:
                 shares[row] = _least_share(signature, windows[row], original, matches)

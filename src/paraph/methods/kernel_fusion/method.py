@@ -27,9 +27,14 @@ from paraph.verification.guards import require_substance
 
 @dataclass(frozen=True)
 class KernelFusion:
-    """`selectivity` runs from 0, equal weights, to 1, the paper's choice of a single kernel.
+    """The method of Mottl, Lange, Sulimova and Yermakov. It needs `forgeries` or `others`.
 
-    `c` is the cost of a training error in (8).
+    Parameters
+    ----------
+    selectivity
+        From 0, which weighs all kernels equally, to 1, the paper's choice of a single kernel.
+    c
+        The cost of a training error.
     """
 
     name: ClassVar[str] = "kernel-fusion"

@@ -38,7 +38,7 @@ METRICS = {f"K{number}": metric for number, metric in enumerate([*_ON_LINE, Metr
 _UNITS = {"coordinates": 4.5, "motion": 2.0, "pressure": 5.0, "tilt": 20.0}
 _ACCELERATION_UNIT = 7.0
 # One part alone warps to a far smaller cost, which the same penalties would swamp.
-_LONE_PART_GAINS = {("coordinates",): 3.0, ("tilt",): 10.0, ("pressure",): 10.0}
+_LONE_PART_GAINS = {"coordinates": 3.0, "tilt": 10.0, "pressure": 10.0}
 # Where a letter lies varies more than its shape, so coordinates lose most of their moving average.
 _DRIFT = 0.85 * gaussian(12)
 
@@ -91,7 +91,7 @@ def squared_distances(
     parts, penalty = METRICS[name]
     if not parts:
         return tree_distances([each.tree for each in a], [each.tree for each in b]) ** 2
-    gain = _LONE_PART_GAINS.get(parts, 1.0)
+    gain = _LONE_PART_GAINS[parts[0]] if len(parts) == 1 else 1.0
 
     def signals(group: Sequence[Representation]) -> list[Floats]:
         return [gain * np.hstack([each.parts[part] for part in parts]) for each in group]

@@ -43,7 +43,7 @@ class Model(Generic[Kind]):
     @classmethod
     def read(cls, file: ModelFile) -> Self:
         if file.kind != cls.kind:
-            raise FileError(f"is no {cls.kind} model")
+            raise FileError(f"is not a {cls.kind} model")
         matcher = cast(Kind, cls.matcher_class.read(file))
         calibration = Calibration.read(file, matcher.case_count, matcher.terms)
         return cls(matcher, calibration, file.words("fitted_on"))

@@ -88,7 +88,7 @@ def open_model(path: PathLike) -> Iterator[ModelFile]:
                 }
             yield ModelFile(arrays)
         except (*_DAMAGE, MemoryError):
-            raise FileError("is no whole model, such as training writes") from None
+            raise FileError("is not a complete model file") from None
 
 
 def save_model(arrays: Mapping[str, Any], path: PathLike) -> None:

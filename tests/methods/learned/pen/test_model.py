@@ -29,10 +29,10 @@ def test_a_model_of_version_1_keeps_its_meaning(root, signer, references):
     ("change", "message"),
     [
         ({"version": 3}, "needs a newer paraph"),
-        ({"timed.first": np.zeros((3, 3))}, "no whole model"),
-        ({"bound": np.nan}, "no whole model"),
-        ({"bound": "high"}, "no whole model"),
-        ({"fitted_on": np.array([{}], object)}, "no whole model"),
+        ({"timed.first": np.zeros((3, 3))}, "not a complete model"),
+        ({"bound": np.nan}, "not a complete model"),
+        ({"bound": "high"}, "not a complete model"),
+        ({"fitted_on": np.array([{}], object)}, "not a complete model"),
         ({"weights": np.zeros(2**23)}, "past the limit"),
     ],
 )
@@ -46,7 +46,10 @@ def test_a_file_that_is_no_model_is_named(saved, change, message):
 
 def test_a_cut_or_missing_file_is_named(saved):
     saved.write_bytes(saved.read_bytes()[:5000])
-    for path, message in ((saved, "no whole model"), (saved.with_stem("gone"), "no such file")):
+    for path, message in (
+        (saved, "not a complete model"),
+        (saved.with_stem("gone"), "no such file"),
+    ):
         with pytest.raises(paraph.FileError, match=message):
             paraph.PenModel.load(path)
 

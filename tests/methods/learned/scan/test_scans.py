@@ -203,7 +203,7 @@ def test_an_older_model_keeps_its_meaning(root, scans, signer, version):
     template = paraph.enroll(scans[:5], method=file)
     scores = template.scores([scans[5], on_paper(signer.forgery(0))])
     assert scores == pytest.approx({1: [1.73, -0.91], 2: [1.66, -0.85]}[version], abs=0.1)
-    with pytest.raises(paraph.FileError, match="no pen model"):
+    with pytest.raises(paraph.FileError, match="not a pen model"):
         paraph.PenModel.load(file)
 
 

@@ -70,7 +70,7 @@ def departures(
             costs[i] += distance(query, i, reference, j)
             matches[i] += 1
             misplaced += _apart(query, i, reference, j, _EDGES[0], _EDGES[1])
-        distances[0, r] = 2 * costs.sum() / (frames + len(reference))
+        distances[0, r] = 2 * sum(costs) / (frames + len(reference))
         distances[1, r] = misplaced / len(path)
 
         share, costs = np.empty(frames, np.float32), costs / matches
@@ -102,7 +102,8 @@ def departures(
             traits[trait] += visits[i] * _apart(
                 query, i, blend, i, _EDGES[trait - 1], _EDGES[trait]
             )
-    return traits / visits.sum(), distances, visits / visits.sum(), differences, lags
+    # An array's own `sum` would make Numba import SciPy at each start.
+    return traits / sum(visits), distances, visits / sum(visits), differences, lags
 
 
 @inlined

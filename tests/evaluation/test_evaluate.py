@@ -73,9 +73,9 @@ def test_intervals_agree_with_scipys_bootstrap_over_writers(real_corpus, peer_ee
     result = paraph.evaluate(real_corpus("svc2004-task2"))
     writers = [sides(picked(result.trials, writer=w.writer), "skilled") for w in result.by_writer]
     own = np.array([peer_eer(*writer) for writer in writers])
-    assert [w.eer_percent for w in result.by_writer] == pytest.approx(
-        np.sort(own)[::-1] * 100, abs=1e-5
-    )
+    assert [w.eer_percent for w in result.by_writer] == pytest.approx(own * 100, abs=1e-5)
+    errors = [w.false_accept_percent + w.false_reject_percent for w in result.by_writer]
+    assert errors == sorted(errors, reverse=True)
 
     def overall(drawn):
         return peer_eer(*(np.concatenate([writers[k][side] for k in drawn]) for side in (0, 1)))

@@ -45,6 +45,7 @@ def test_kernel_fusion_on_the_papers_corpus(real_corpus):
     assert (result.training_signatures, result.decisions) == (400, 2760)
     assert not result.fitted_on_corpus
     assert result.error_percent["selective"] < result.error_percent["fusion"] <= 1
+    assert result.error_percent["K13"] < 8
     assert sum(result.kept_for_writers.values()) == pytest.approx(40, abs=1)
 
 

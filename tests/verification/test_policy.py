@@ -1,6 +1,7 @@
 import dataclasses
 import pickle
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -94,3 +95,10 @@ def test_a_template_can_be_sent_to_another_process(signer, references, form):
     template, query = paraph.enroll(map(form, references), threshold=1), form(signer.genuine(5))
     verdict = template.verify(query)
     assert pickle.loads(pickle.dumps(template)).verify(query) == verdict
+
+
+def test_any_kind_of_number_is_logged_as_a_float(references, signer, tmp_path):
+    with paraph.Store(tmp_path / "signers.db") as store:
+        store.enroll("ann", references)
+        store.verify("ann", signer.genuine(5), threshold=9, reject_below=np.float32(-2))
+        assert repr(list(store.log("ann")[0].policy.values())) == "[9.0, -2.0]"

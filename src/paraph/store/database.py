@@ -152,7 +152,9 @@ class Database:
 
     def _connect_to_file(self) -> sqlite3.Connection:
         file = str(self.file)
-        connection = sqlite3.connect(file, _PATIENCE, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(
+            file, timeout=_PATIENCE, isolation_level=None, check_same_thread=False
+        )
         try:
             for pragma in _PRAGMAS:
                 _when_free(connection, f"PRAGMA {pragma}")

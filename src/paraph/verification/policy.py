@@ -51,7 +51,7 @@ class Policy:
     Examples
     --------
     >>> Policy(threshold=1, reject_below=-1).threshold
-    1
+    1.0
     """
 
     threshold: float | None = None
@@ -70,15 +70,18 @@ class Policy:
                 raise ArgumentError("the score to reject below must be a finite number")
             if self.threshold is not None and self.reject_below > self.threshold:
                 raise ArgumentError("the score to reject below must not be above the threshold")
+        for name in ("threshold", "false_accept_rate", "reject_below"):
+            if (value := getattr(self, name)) is not None:  # the log holds it as JSON
+                object.__setattr__(self, name, float(value))
 
     def cutoffs(self, own: Cutoffs, threshold_for: Callable[[float], float]) -> Cutoffs:
         """A template's `own` cutoffs, with this policy's in their place."""
-        threshold = own.threshold if self.threshold is None else float(self.threshold)
+        threshold = own.threshold if self.threshold is None else self.threshold
         if self.false_accept_rate is not None:
             threshold = threshold_for(self.false_accept_rate)
         if self.reject_below is None:
             return Cutoffs(threshold, min(own.reject_below, threshold))
-        return Cutoffs(float(max(threshold, self.reject_below)), float(self.reject_below))
+        return Cutoffs(float(max(threshold, self.reject_below)), self.reject_below)
 
 
 def policy_of(policy: Policy | None, **keywords: Any) -> Policy:

@@ -10,6 +10,8 @@ from paraph.methods.learned.matcher import References
 _DOUBT = -0.5
 # Scoring one against the rest is slow, so only those are scored that lie this much further off.
 _STANDS_OUT, _MOST_DOUBTED = 0.1, 3
+# Nor is one scored whose rough score reaches this. Doubtful ones stay under 0 on the corpora.
+_CLEARLY_OWN = 0.5
 
 
 def doubtful(references: References, calibration: Calibration, group: Numbers) -> list[int]:
@@ -21,6 +23,9 @@ def doubtful(references: References, calibration: Calibration, group: Numbers) -
         if len(kept) > 2 and remoteness[worst] - np.median(remoteness) < _STANDS_OUT:
             break
         rest = kept[:worst] + kept[worst + 1 :]
+        rough = references.rough_evidence(worst, kept) if len(kept) > 2 else None
+        if rough and calibration.scorer(rough.case, len(rest), rough).score(rough) > _CLEARLY_OWN:
+            break
         evidence = references.own_evidence(kept[worst], rest)
         if calibration.scorer(evidence.case, len(rest), evidence).score(evidence) >= _DOUBT:
             break

@@ -76,6 +76,9 @@ class References(Protocol):
     def own_evidence(self, number: int, among: Numbers) -> Evidence:
         """On one of the references, as if it were a query."""
 
+    def rough_evidence(self, place: int, among: Numbers) -> Evidence | None:
+        """A quick estimate of that for `among[place]`, if the matcher has one."""
+
     def channels(self, query: Any, among: Numbers) -> tuple[str, ...]: ...
 
     def evidence(self, query: Any, among: Numbers) -> Evidence | Copy:

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 
 import numpy as np
 import pytest
@@ -47,8 +48,13 @@ def test_odd_input_is_judged_explained_and_drawn(references, odd, shape_only):
         with contextlib.suppress(paraph.ParaphError):
             why = template.explain(signature)
             assert not why.verdict.accepted
-            assert "nan" not in paraph.explanation_page(why, "odd")
+            assert "nan" not in page_text(why)
             own = paraph.enroll([signature], shape_only=shape_only)
-            assert "nan" not in paraph.explanation_page(own.explain(references[0]), "odd")
+            assert "nan" not in page_text(own.explain(references[0]))
             judged += 1
     assert judged > CASES / 10
+
+
+def page_text(why):
+    """Without the pictures, whose base64 can spell any word."""
+    return re.sub(r'base64,[^"]*', "", paraph.explanation_page(why, "odd"))

@@ -85,6 +85,12 @@ class Reading:
     def evidence(self, query: Trajectory) -> Evidence:
         return self.weigh(query, *self.measure(query))
 
+    def held_out_evidence(self, place: int) -> Evidence:
+        """On one reference. It is only rough, as that reference helped to measure the others."""
+        baseline = np.zeros(len(TERMS))
+        baseline[:_DISTANCES] = np.delete(self.held_out, place, axis=0)[:, :_DISTANCES].mean(axis=0)
+        return Evidence(self.held_out[place], baseline, case_of(self._offered), self._caution)
+
     def weigh(self, query: Trajectory, measured: Motion, found: Departures) -> Evidence:
         """The values of terms that lack their channels mean nothing."""
         body, shape = motion(without_dots(query), timed=self._timed), 0.0

@@ -97,6 +97,9 @@ class PenReferences:
         own = self._signatures[number]
         return self._reading(among, self._shared(own, among).time).evidence(own)
 
+    def rough_evidence(self, place: int, among: Numbers) -> Evidence:
+        return self._reading(among).held_out_evidence(place)
+
     def channels(self, query: Trajectory, among: Numbers) -> tuple[str, ...]:
         return self._shared(query, among).names
 

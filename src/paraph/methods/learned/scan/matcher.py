@@ -22,7 +22,7 @@ from paraph.signature import Signature
 from paraph.verification.reference_checks import Likeness
 
 # Among more than a few references that agree well, a stranger's shows at a smaller distance.
-_FEW, _TIMES_OWN_SPREAD, _TIGHTEST = 3, 1.5, 0.82
+_FEW, _TIMES_OWN_SPREAD, _TIGHTEST = 3, 1.5, 0.85
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +96,9 @@ class ScanReferences:
 
     def own_evidence(self, number: int, among: Numbers) -> Evidence:
         return self._shapes(among).evidence(self._signatures[number])
+
+    def rough_evidence(self, place: int, among: Numbers) -> None:
+        return None
 
     def channels(self, query: Signature, among: Numbers) -> tuple[str, ...]:
         is_shaded = self._shapes(among).case(query) is Case.SHADED

@@ -22,6 +22,7 @@ class Trials(NamedTuple):
     references: Indices
     caution: Floats
     leniency: Floats
+    plainness: Floats
 
     @staticmethod
     def join(parts: Sequence["Trials"]) -> "Trials":
@@ -55,7 +56,7 @@ def gather(
             rest = [each for n, each in enumerate(subject.genuine) if n not in chosen]
             for pool in (rest, subject.forged):
                 queries = [pool[n] for n in random.permutation(len(pool))[:most_queries]]
-                values, baselines, cases, cautions, drifts, leniencies = map(
+                values, baselines, cases, cautions, drifts, leniencies, plainness = map(
                     np.array, zip(*map(references.evidence, queries), strict=True)
                 )
                 episodes.append(
@@ -67,6 +68,7 @@ def gather(
                         np.full(len(queries), len(chosen)),
                         cautions + drifts,
                         leniencies,
+                        plainness,
                     )
                 )
         return Trials.join(episodes)

@@ -20,6 +20,8 @@ _SHADING = np.array([name == "ink weight" for name in TERMS])
 _HANDICAP = 0.5
 # Forgers differ in skill from corpus to corpus. At most this share of any corpus's may pass.
 _MOST_PASSING = 0.04
+# This share of signatures count as plain to some degree, and these cautions are tried for them.
+_PLAIN_SHARE, _SLOPES = 0.75, np.linspace(0, 4, 41).tolist()
 
 
 def fit_calibration(
@@ -39,7 +41,13 @@ def fit_calibration(
         trials = everything.where(everything.references == COUNTS[column])
         _fit_weights(weights[:, column], trials, None if prior is None else len(people), twinned)
 
-    scanned = _forgeries_by_corpus(subjects, rehearsed)
+    if prior is None:
+        calibration = _with_plainness(calibration, everything.where(~everything.is_genuine))
+    rehearsed = [
+        each._replace(caution=each.caution + calibration.caution_for(each.plainness))
+        for each in rehearsed
+    ]
+    everything, scanned = Trials.join(rehearsed), _forgeries_by_corpus(subjects, rehearsed)
     for column in seen:
         # Too few forgeries to know a rate may raise a prior's guard, but not lower it.
         least = cautions[0, column] if _MOST_PASSING * forgeries < ENOUGH else 0
@@ -75,6 +83,22 @@ def _fit_weights(table: Floats, trials: Trials, writers: int | None, twinned: in
         if len(own.weight):
             shaded = (own.case == Case.SHADED) & (case is Case.SHADED)
             table[case] = regress(own, ~_SHADING | shaded[:, None], _CEILINGS, ridge, start)
+
+
+def _with_plainness(calibration: Calibration, forged: Trials) -> Calibration:
+    """Scores lose what the best forgeries gain on plain signatures, by quantile regression."""
+    columns, share = COUNTS.searchsorted(forged.references), np.array([_MOST_PASSING])
+    scores = _scores(forged, calibration.weights[forged.case, columns])
+    start = float(reached(forged.plainness, forged.weight, np.array([_PLAIN_SHARE]))[0])
+
+    def loss(candidate: Calibration) -> float:
+        misses = scores - candidate.caution_for(forged.plainness)
+        for rows in (columns == column for column in np.unique(columns)):
+            misses[rows] -= reached(misses[rows], forged.weight[rows], share)
+        return float(forged.weight @ np.maximum(misses * (1 - share), -misses * share))
+
+    tried = (calibration._replace(caution_for_plain=each, plain_from=start) for each in _SLOPES)
+    return min(tried, key=loss)
 
 
 def _judged_as(case: Case, trials: Trials) -> Trials:

@@ -68,7 +68,8 @@ class Calibration(NamedTuple):
 
     `weights` has one for each term and then the bias. `handicaps` is by [the references' case,
     the shared case, count]. `cautions` is what every score for the signer loses, so that few
-    forgeries pass. `thresholds` has the score that each of the `rates` of forgeries reach.
+    forgeries pass, and it also loses `caution_for_plain` for each unit of plainness past
+    `plain_from`. `thresholds` has the score that each of the `rates` of forgeries reach.
     `counts` are the numbers of references that have an entry, and `trust` says for each how far a
     signer's own variation sets the scale for them. `threshold` and `reject_below` are the defaults.
     """
@@ -83,6 +84,8 @@ class Calibration(NamedTuple):
     rates: Floats
     threshold: float
     reject_below: float
+    caution_for_plain: float = 0.0
+    plain_from: float = 0.0
 
     @staticmethod
     def read(file: ModelFile, cases: int, terms: Sequence[str]) -> "Calibration":
@@ -102,6 +105,8 @@ class Calibration(NamedTuple):
             rates,
             file.numbers("threshold"),
             file.numbers("reject_below"),
+            file.numbers("caution_for_plain"),
+            file.numbers("plain_from"),
         )
 
     def scorer(self, offered: int, count: int, evidence: Evidence) -> Scorer:
@@ -110,8 +115,11 @@ class Calibration(NamedTuple):
         mix, table = self._mix(count), self.weights[shared]
         weights, biases = table[:, :-1], table[:, -1]
         biases = biases - (weights @ baseline) * self.trust - self.handicaps[offered, shared]
-        caution = float(mix @ self.cautions[shared])
+        caution = float(mix @ self.cautions[shared] + self.caution_for(evidence.plainness))
         return Scorer(mix @ weights, float(mix @ biases), self.bound, caution)
+
+    def caution_for(self, plainness: float | Floats) -> Floats:
+        return np.asarray(self.caution_for_plain * np.maximum(plainness - self.plain_from, 0))
 
     def threshold_for(self, case: int, count: int, false_accept_rate: float) -> float:
         least, most = max(self.rates[0], 10**-self.bound), self.rates[-1]

@@ -17,6 +17,7 @@ class Evidence(NamedTuple):
     numbers the set of channels that were compared, and so the calibration's table. `caution` is
     what a score for the signer loses where such signatures can prove little, and `drift` what it
     loses as the query lies beyond their own spread. `leniency` is what a score against them loses.
+    `plainness` rises as the references have less detail, which helps a forger.
     """
 
     values: Floats
@@ -25,6 +26,7 @@ class Evidence(NamedTuple):
     caution: float = 0.0
     drift: float = 0.0
     leniency: float = 0.0
+    plainness: float = 0.0
 
 
 class Copy(NamedTuple):

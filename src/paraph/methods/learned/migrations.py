@@ -68,5 +68,9 @@ def _from_version_2(arrays: dict[str, Any]) -> dict[str, Any]:
     return arrays | cautions | (_SCANS_OF_VERSION_2 if arrays["kind"] == "scan" else {})
 
 
+def _from_version_3(arrays: dict[str, Any]) -> dict[str, Any]:
+    return arrays | {"caution_for_plain": 0.0, "plain_from": 0.0}
+
+
 # Each takes a file's arrays one version further, starting from 1.
-MIGRATIONS = (_from_version_1, _from_version_2)
+MIGRATIONS = (_from_version_1, _from_version_2, _from_version_3)

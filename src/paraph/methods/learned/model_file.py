@@ -18,7 +18,7 @@ from paraph.methods.learned.migrations import MIGRATIONS
 
 Settings = TypeVar("Settings", bound=tuple[Any, ...])
 
-VERSION = 3
+VERSION = 4
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, RuntimeError)
 
 

@@ -25,6 +25,8 @@ Number = TypeVar("Number", bound=np.inexact)
 TERMS = ("strokes", "missing ink", "ink weight", "foreign shape")
 # Outlines alone rule out a turn that correlates this much worse than the best one.
 _OUTLINE_DOUBT, _UPRIGHT_BONUS = 0.06, 0.93
+# Key points are neighbours within this many times their spacing.
+_NEIGHBOURLY = 1.65
 
 
 class Case(IntEnum):
@@ -39,6 +41,15 @@ class Shape(NamedTuple):
     skeleton: Skeleton
     target: Target
     inking: Inking
+
+    @property
+    def detail(self) -> float:
+        """How much neighbouring key points differ. Long, even strokes have little of it."""
+        places, described = self.target.places, self.target.described
+        apart = np.abs(places[:, None] - places)
+        np.fill_diagonal(apart, np.inf)
+        first, second = np.nonzero(apart <= _NEIGHBOURLY * apart.min())
+        return float(np.linalg.norm(described[first] - described[second], axis=1).mean())
 
 
 class Comparison(NamedTuple):
@@ -85,6 +96,7 @@ class Shapes:
             self._facing = np.mean([turned(each, self._turn(each)) for each in series], axis=0)
         self.shapes = list(map(self._shape, features))
         self._radius = float(np.median([each.inking.radius for each in features]))
+        self._plainness = -float(np.log([each.detail for each in self.shapes]).mean())
         self.are_scans = self._kinds == {Scan.kind}
         shaded = self.are_scans and all(each.inking.shading is not None for each in features)
         self.offered = Case.SHADED if shaded else Case.PLAIN
@@ -144,6 +156,7 @@ class Shapes:
             caution=settings.caution_for_coarse * coarseness,
             drift=settings.caution_for_drift * max(drift, 0),
             leniency=settings.leniency_for_coarse * coarseness,
+            plainness=self._plainness,
         )
 
     def _shape(self, features: ShapeFeatures) -> Shape:

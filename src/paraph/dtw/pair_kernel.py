@@ -6,13 +6,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraph._support.arrays import AnyFloats, Indices
-from paraph._support.compiling import kernel
-from paraph._support.vectors import LANES, add_square, bits, lane, load, shift_in, splat
+from paraph._support.compiling import inlined, kernel
+from paraph._support.vectors import (
+    LANES,
+    Vector,
+    add_square,
+    bits,
+    lane,
+    load,
+    shift_in,
+    splat,
+    store,
+)
 from paraph.dtw.recurrence import advance, confine, corridor
 from paraph.errors import ArgumentError
 from paraph.limits import MAX_PATH_CELLS
 
 Moves = NDArray[np.uint16]
+
+# Local costs are summed for so many steps at once, as one sum alone would wait for each addition.
+_STEPS = 4
 
 
 def empty_moves(rows: int, columns: int, band: int | None) -> Moves:
@@ -36,17 +49,18 @@ def sweep_pair(
     low, high = corridor(rows, columns, band)
 
     # With b reversed, the lanes' columns lie side by side in memory.
-    width = columns + 2 * LANES
+    width, last = columns + 2 * LANES + _STEPS, LANES + _STEPS + columns - 1
     reverse = np.zeros(channels * width, real)
     for j in range(columns):
         for c in range(channels):
-            reverse[c * width + LANES + columns - 1 - j] = b[j, c]
+            reverse[c * width + last - j] = b[j, c]
 
     # The last row filled, with column j at LANES + j.
     costs, totals = np.empty(width, real), np.empty(width, real)
     for j in range(width):
         costs[j] = totals[j] = 0 if j == LANES - 1 else np.inf
     strip = np.zeros(channels * LANES, real)  # [channel, lane]
+    ahead = np.empty(_STEPS * LANES, real)
     never, least, most = splat(real(np.inf)), splat(real(low)), splat(real(high))
     lag = splat(zero)
     for k in range(LANES - 1, -1, -1):
@@ -64,10 +78,10 @@ def sweep_pair(
         diagonal = shift_in(costs[corner], never), shift_in(totals[corner], never)
 
         for step in range(begin, end + height - 1):  # lane k is at column step - k
-            local = splat(zero)
-            for c in range(channels):
-                values = load(reverse, c * width + LANES + columns - 1 - step)
-                local = add_square(local, values - load(strip, c * LANES))
+            turn = (step - begin) & (_STEPS - 1)
+            if turn == 0:
+                _local_costs(reverse, last - step, width, strip, splat(zero), ahead)
+            local = load(ahead, turn * LANES)
             if band is not None:
                 local = confine(local, splat(real(step - i)) - lag, least, most, never)
             top = np.uintp(LANES + step)
@@ -83,6 +97,24 @@ def sweep_pair(
 
     total: float = lane(cell[1], height - 1)
     return total
+
+
+@inlined
+def _local_costs(
+    reverse: AnyFloats, at: int, width: int, strip: AnyFloats, zero: Vector, ahead: AnyFloats
+) -> None:
+    first = second = third = fourth = zero
+    for channel in range(0, len(strip), LANES):
+        own = load(strip, channel)
+        first = add_square(first, load(reverse, at) - own)
+        second = add_square(second, load(reverse, at - 1) - own)
+        third = add_square(third, load(reverse, at - 2) - own)
+        fourth = add_square(fourth, load(reverse, at - 3) - own)
+        at += width
+    store(ahead, 0, first)
+    store(ahead, LANES, second)
+    store(ahead, 2 * LANES, third)
+    store(ahead, 3 * LANES, fourth)
 
 
 @kernel

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraph._support.arrays import Floats
+from paraph._support.compiling import kernel
 
 Number = TypeVar("Number", np.float64, np.complex128)
 
@@ -24,8 +25,15 @@ DIFFERENCE = np.array([0.5, 0, -0.5])
 VELOCITY = np.convolve(SMOOTHING, DIFFERENCE)
 
 
+@kernel
 def filtered(signal: NDArray[Number], weights: Floats) -> NDArray[Number]:
     """Convolve, holding the signal still beyond its ends."""
-    reach = len(weights) // 2
-    padded = signal.take(np.arange(-reach, len(signal) + reach), mode="clip")
-    return np.asarray(np.convolve(padded, weights, "valid"), signal.dtype)
+    reach, result = len(weights) // 2, np.zeros(len(signal), signal.dtype)
+    padded = np.empty(len(signal) + 2 * reach, signal.dtype)
+    for i in range(len(padded)):
+        padded[i] = signal[min(max(i - reach, 0), len(signal) - 1)]
+    for k in range(len(weights)):
+        weight, shifted = weights[k], padded[2 * reach - k :]
+        for i in range(len(signal)):
+            result[i] += weight * shifted[i]
+    return result

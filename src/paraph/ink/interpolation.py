@@ -1,19 +1,34 @@
-"""Monotone cubic interpolation (PCHIP), which follows a curve without overshooting a pause.
-
-SciPy has it, but importing SciPy would slow every command.
-"""
+"""Interpolation for kernels. SciPy has it, but importing SciPy would slow every command."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from paraph._support.arrays import Floats
 from paraph._support.compiling import kernel
+from paraph.ink.filters import Number
+
+
+@kernel
+def linear(at: Floats, times: Floats, values: NDArray[Number]) -> NDArray[Number]:
+    """As `numpy.interp`, for rising times `at`."""
+    line, k = np.empty(len(at), values.dtype), 0
+    for i in range(len(at)):
+        while k + 1 < len(times) and times[k + 1] <= at[i]:
+            k += 1
+        line[i] = values[k]
+        if k + 1 < len(times) and times[k] < at[i]:
+            line[i] += (values[k + 1] - values[k]) * (
+                (at[i] - times[k]) / (times[k + 1] - times[k])
+            )
+    return line
 
 
 @kernel
 def monotone_cubic(at: Floats, times: Floats, values: Floats, least_gap: float) -> Floats:
     """The curve at the rising times `at`, through those points that are over `least_gap` apart.
 
-    Slopes follow Fritsch and Butland (1984), and at either end the nearest chord.
+    It is PCHIP, which does not overshoot a pause. Slopes follow Fritsch and Butland (1984), and at
+    either end the nearest chord.
     """
     t, v, count = np.empty(len(times)), np.empty(len(times)), 0
     for k in range(len(times)):

@@ -9,10 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paraph._support.arrays import Floats, Points
+from paraph._support.arrays import Floats, Mask, Points
 from paraph._support.caching import per_signature
+from paraph._support.compiling import inlined, kernel
+from paraph.ink.arithmetic import length, standardise
 from paraph.ink.channels import channels_of
 from paraph.ink.filters import DIFFERENCE, SMOOTHING, VELOCITY, filtered, gaussian
+from paraph.ink.interpolation import linear
 from paraph.ink.resampling import Samples
 from paraph.ink.timing import TICKS_A_RADIUS, strokes_only
 from paraph.signature import Trajectory
@@ -21,7 +24,7 @@ from paraph.signature import Trajectory
 STRIDE = 2
 _SHARP_VELOCITY = np.convolve(gaussian(1.0), DIFFERENCE)
 _DRIFT = gaussian(12)
-_OUTLINE = np.linspace(0, 1, 64)
+_OUTLINE_POINTS = 64
 # These keep a nearly constant pressure, or the absence of lifts, from being magnified.
 _LEAST_PRESSURE_SPREAD, _LEAST_PRESSURE_CHANGE, _LEAST_SECONDS_IN_AIR = 0.02, 0.001, 0.1
 _TINY = 1e-9
@@ -57,57 +60,84 @@ def slowness(motion: Motion) -> float:
     It is low for a fluent hand, and levels off at about twice the usual signing time.
     """
     path = motion.velocity.cumsum()
-    return math.log(np.abs(path - filtered(path, _DRIFT)).mean() + _TINY)
+    return math.log(np.abs(path - filtered(path, _DRIFT)).sum() / len(path) + _TINY)
 
 
 def _motion(signature: Trajectory, *, timed: bool) -> Motion:
     timeline, seconds_in_air = strokes_only(signature, timed=timed)
-    samples = Samples(signature, timeline)
-    place = samples.x + 1j * samples.y
-    place -= place[0]
-    velocity = filtered(place, _SHARP_VELOCITY)
-    speed, contact = np.abs(velocity), samples.contact
-    inked = speed * (contact + _TINY)
-    length = inked.sum() or 1.0
-    place -= inked @ place / length
-    size = math.sqrt(inked @ np.abs(place) ** 2 / length) or 1.0
-    place /= size
-
-    travelled = speed.cumsum()
-    outline = np.interp(_OUTLINE * travelled[-1], travelled, place)
-    outline -= outline.sum() / len(outline)
-    channels = channels_of(signature)
+    samples, channels = Samples(signature, timeline), channels_of(signature)
+    velocity, contact, place, outline, size, pace = _movement(samples.x, samples.y, samples.contact)
     return Motion(
-        velocity=velocity * (contact.sum() / length),
-        contact=filtered(contact.astype(np.float64), SMOOTHING),
-        place=place[::STRIDE],
-        pressure=_pressure(samples)[:, ::STRIDE].T if channels.pressure else None,
-        tilt=samples.tilt[::STRIDE] if channels.tilt else None,
-        outline=outline / (math.sqrt(np.vdot(outline, outline).real) or 1.0),
+        velocity=velocity,
+        contact=contact,
+        place=place[::STRIDE].copy(),
+        pressure=_pressure(samples.pressure, samples.contact) if channels.pressure else None,
+        tilt=samples.tilt[::STRIDE].copy() if channels.tilt else None,
+        outline=outline,
         log_size=math.log(size),
         log_pauses=math.log(seconds_in_air + _LEAST_SECONDS_IN_AIR),
-        log_pace=math.log(contact.sum() * size / length / TICKS_A_RADIUS),
+        log_pace=math.log(pace * size / TICKS_A_RADIUS),
     )
 
 
-def _pressure(samples: Samples) -> Floats:
-    ink = samples.ink
-    pressed = samples.pressure[ink]
-    usual = np.abs(pressed).sum() / len(ink) or 1.0
+@kernel
+def _movement(
+    x: Floats, y: Floats, down: Mask
+) -> tuple[Points, Floats, Points, Points, float, float]:
+    """Velocity, contact, place and outline; the size; and the samples that a unit of ink takes."""
+    place, contact = np.empty(len(x), np.complex128), np.empty(len(x))
+    for i in range(len(x)):
+        place[i], contact[i] = complex(x[i] - x[0], y[i] - y[0]), down[i]
+    velocity = filtered(place, _SHARP_VELOCITY)
+    inked, travelled, way = np.empty(len(x)), np.empty(len(x)), 0.0
+    for i in range(len(x)):
+        speed = length(velocity[i])
+        inked[i], way = speed * (contact[i] + _TINY), way + speed
+        travelled[i] = way
+    size, pace = standardise(place, inked), sum(contact) / (sum(inked) or 1.0)
+    for i in range(len(x)):
+        velocity[i] *= pace
+
+    steps = np.empty(_OUTLINE_POINTS)
+    for k in range(_OUTLINE_POINTS):
+        steps[k] = way * k / (_OUTLINE_POINTS - 1)
+    outline = linear(steps, travelled, place)
+    standardise(outline, np.ones(_OUTLINE_POINTS))
+    for k in range(_OUTLINE_POINTS):
+        outline[k] *= _OUTLINE_POINTS**-0.5
+    return velocity, filtered(contact, SMOOTHING), place, outline, size, pace
+
+
+@kernel
+def _pressure(pressure: Floats, down: Mask) -> Floats:
+    ticks, ink, pressed = np.empty(len(down)), np.empty(len(down)), np.empty(len(down))
+    count, total = 0, 0.0
+    for i in range(len(down)):
+        ticks[i] = i
+        if down[i]:
+            ink[count], pressed[count] = i, pressure[i]
+            count, total = count + 1, total + abs(pressure[i])
+    usual = total / count or 1.0
+    for k in range(count):
+        pressed[k] = pressed[k] / usual - 1
     # Lifts are bridged, as the descriptor has already judged them.
-    bridged = np.interp(np.arange(len(samples.x)), ink, pressed / usual - 1)
+    bridged = linear(ticks, ink[:count], pressed[:count])
     relative, change = filtered(bridged, SMOOTHING), filtered(bridged, VELOCITY)
-    return np.array(
-        [
-            relative / (_magnitude(relative) + _LEAST_PRESSURE_SPREAD),
-            change / (_magnitude(change) + _LEAST_PRESSURE_CHANGE),
-            relative + math.log(usual),
-        ]
-    )
+    spread = _magnitude(relative) + _LEAST_PRESSURE_SPREAD
+    usual_change, level = _magnitude(change) + _LEAST_PRESSURE_CHANGE, math.log(usual)
+    columns = np.empty((-(-len(down) // STRIDE), 3))
+    for frame, i in enumerate(range(0, len(down), STRIDE)):
+        columns[frame, 0], columns[frame, 1] = relative[i] / spread, change[i] / usual_change
+        columns[frame, 2] = relative[i] + level
+    return columns
 
 
+@inlined
 def _magnitude(signal: Floats) -> float:
-    return math.sqrt(signal @ signal / len(signal))
+    total = 0.0
+    for value in signal:
+        total += value * value
+    return math.sqrt(total / len(signal))
 
 
 _timed, _untimed = (per_signature(partial(_motion, timed=timed)) for timed in (True, False))

@@ -10,7 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from paraph._support.arrays import Floats, Indices, Points
 from paraph._support.caching import per_signature
+from paraph._support.compiling import kernel
+from paraph.ink.arithmetic import length, square, standardise
 from paraph.ink.timing import inked_points
 from paraph.ink.triviality import triviality
 from paraph.signature import CHANNELS, Trajectory
@@ -66,18 +69,8 @@ def without_stray_taps(references: Sequence[Trajectory]) -> list[Trajectory]:
 @per_signature
 def _ends(signature: Trajectory) -> Ends:
     points, lifts = inked_points(signature)
-    places = signature.places[points]
     firsts, lasts = [0, *lifts.tolist()], [*(lifts - 1).tolist(), len(points) - 1]
-    # A tap that rests far away must not set the scale, so points count by the path that they lay.
-    steps = np.abs(places[1:] - places[:-1])
-    steps[lifts - 1] = 0
-    length = steps.sum() or 1.0
-    places -= steps @ places[1:] / length
-    places /= (steps @ np.abs(places[1:]) ** 2 / length) ** 0.5 or 1.0
-    origins = places[firsts].repeat(np.subtract(lasts, firsts) + 1)
-    spans = np.maximum.reduceat(np.abs(places - origins), firsts)
-    strokes = np.flatnonzero(spans > _LARGEST_DOT).tolist() or [0, len(firsts) - 1]
-    first, last = strokes[0], strokes[-1]
+    places, first, last = _body(signature.x, signature.y, points, lifts)
     body = places[firsts[first] : lasts[last] + 1]
 
     def side(outer: list[int], inner: list[int], order: range) -> list[End]:
@@ -95,9 +88,30 @@ def _ends(signature: Trajectory) -> Ends:
     )
 
 
+@kernel
+def _body(x: Floats, y: Floats, points: Indices, lifts: Indices) -> tuple[Points, int, int]:
+    """The places at a standard size, and the first and the last stroke that is more than a dot."""
+    places, steps = np.empty(len(points), np.complex128), np.zeros(len(points))
+    for k, i in enumerate(points):
+        places[k] = complex(x[i], y[i])
+        steps[k] = length(places[k] - places[max(k - 1, 0)])
+    for lift in lifts:
+        steps[lift] = 0
+    # A tap that rests far away must not set the scale, so points count by the path that they lay.
+    standardise(places, steps)
+
+    first, last, stroke, origin = len(lifts) + 1, -1, 0, places[0]
+    for k in range(len(places)):
+        if stroke < len(lifts) and k == lifts[stroke]:
+            stroke, origin = stroke + 1, places[k]
+        if square(places[k] - origin) > _LARGEST_DOT**2:
+            first, last = min(first, stroke), stroke
+    return (places, first, last) if last >= 0 else (places, 0, len(lifts))
+
+
 def _between(signature: Trajectory, start: End, stop: End) -> Trajectory:
-    down = signature.pen_down
-    if not (down[: start.point].any() or down[stop.point + 1 :].any()):
+    points = inked_points(signature)[0]
+    if start.point == points[0] and stop.point == points[-1]:
         return signature
     parts = _parts(signature)
     if (key := (start.point, stop.point)) not in parts:

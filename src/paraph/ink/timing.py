@@ -1,11 +1,14 @@
 """Which points of a signature to follow, and on what clock."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from paraph._support.arrays import Floats, Indices, Mask, Points
-from paraph._support.compiling import kernel
+from paraph._support.caching import per_signature
+from paraph._support.compiling import inlined, kernel
+from paraph.ink.arithmetic import ABSENT, length, or_absent, standardise
 from paraph.limits import MAX_SECONDS
 from paraph.signature import Trajectory
 
@@ -39,13 +42,19 @@ class Timeline(NamedTuple):
 
 def as_recorded(signature: Trajectory) -> Timeline:
     """Every point from the first touch to the last. Without times, they count as `RATE` Hz."""
-    inked = np.flatnonzero(signature.pen_down)
+    return Timeline(*recorded_timeline(signature.pen_down, or_absent(signature.t)))
+
+
+@kernel
+def recorded_timeline(down: Mask, t: Floats) -> tuple[Indices, Floats, Mask]:
+    inked = _marked(down)[0]
     points = np.arange(inked[0], inked[-1] + 1)
-    down = signature.pen_down[points]
-    clock = _recorded_clock(signature, points)
-    if clock[-1] == 0:
-        clock = (points - points[0]) * float(min(TICK, MAX_SECONDS * MICROSECONDS // len(points)))
-    return Timeline(points, clock, np.append(down[:-1] & down[1:], False))
+    clock, joined = _recorded_clock(t, points), np.zeros(len(points), np.bool_)
+    step = min(TICK, MAX_SECONDS * MICROSECONDS // len(points)) if clock[-1] == 0 else 0
+    for k in range(1, len(points)):
+        clock[k] += k * step
+        joined[k - 1] = down[points[k - 1]] and down[points[k]]
+    return points, clock, joined
 
 
 def strokes_only(signature: Trajectory, *, timed: bool) -> tuple[Timeline, float]:
@@ -54,48 +63,22 @@ def strokes_only(signature: Trajectory, *, timed: bool) -> tuple[Timeline, float
     Devices differ most in what they record of lifts, so a jump's time follows from its length.
     Unless `timed`, the pen moves at one speed throughout.
     """
-    points = np.flatnonzero(signature.pen_down)
-    places = signature.places
-    if signature.t is not None:
-        filled = _filled_in(places, _recorded_clock(signature, np.arange(len(places))))
-        measured = points[~filled[points]]
-        if 4 * len(measured) > len(points):  # or else a program drew it, from straight lines
-            points = measured
-    places = places[points]
-    lengths = np.abs(places[1:] - places[:-1])
-    clock = _recorded_clock(signature, points)
-    waits = (clock[1:] - clock[:-1]) * timed
-    lifted = points[1:] - points[:-1] > 1
-    if timed and not lifted.any():
-        lifted = _gaps(waits, lengths)
-
-    inked = ~lifted
-    seconds_in_air = float(waits @ lifted) / MICROSECONDS
-    if not waits @ inked:
-        weights = lengths * inked + 1e-9 * lengths
-        middles = (places[1:] + places[:-1]) / 2 - places[0]
-        middles -= np.average(middles, weights=weights)
-        radius = np.sqrt(np.average(np.abs(middles) ** 2 + lengths**2 / 12, weights=weights))
-        waits = lengths * (TICKS_A_RADIUS * TICK / radius)
-    ticks_a_unit = (waits @ inked) / ((lengths @ inked) or 1.0) / TICK
-    jumps = 1 + _LIFT_GROWTH * np.sqrt(lengths[lifted] * ticks_a_unit)
-    waits[lifted] = TICK * np.minimum(jumps, _LONGEST_LIFT).round()
-    waits.cumsum(out=clock[1:])
-    clock *= min(1, _MOST_TICKS * TICK / clock[-1])
-    return Timeline(points, clock.round(), np.append(inked, False)), seconds_in_air
+    x, y, t = signature.x, signature.y, or_absent(signature.t)
+    points, starts = _measured(x, y, t, signature.pen_down)
+    if timed and not len(starts):
+        starts = _after_gaps(signature, points)
+    clock, joined, seconds_in_air = _played(x, y, t if timed else ABSENT, points, starts)
+    return Timeline(points, clock, joined), seconds_in_air
 
 
+@per_signature
 def inked_points(signature: Trajectory) -> tuple[Indices, Indices]:
     """The points in contact, and the places among them at which a stroke starts after a lift.
 
     Where no lift is marked, gaps show them.
     """
-    points = np.flatnonzero(signature.pen_down)
-    lifted = points[1:] - points[:-1] > 1
-    if len(points) > 2 and not lifted.any():
-        lengths = np.abs(np.diff(signature.places[points]))
-        lifted = _gaps(np.diff(_recorded_clock(signature, points)), lengths)
-    return points, np.flatnonzero(lifted) + 1
+    points, starts = _measured(signature.x, signature.y, ABSENT, signature.pen_down)
+    return points, starts if len(starts) or len(points) < 3 else _after_gaps(signature, points)
 
 
 def visible_strokes(signature: Trajectory) -> list[Indices]:
@@ -104,19 +87,102 @@ def visible_strokes(signature: Trajectory) -> list[Indices]:
     return np.split(points, starts) if len(points) else []
 
 
-def _gaps(waits: Floats, lengths: Floats) -> Mask:
-    gaps = waits > _GAP_IN_TIME * max(float(np.median(waits)), TICK)
+def _after_gaps(signature: Trajectory, points: Indices) -> Indices:
+    clock = _recorded_clock(or_absent(signature.t), points)
+    waits = clock[1:] - clock[:-1]
+    gaps = waits > _GAP_IN_TIME * TICK
     if gaps.any():
+        lengths = np.abs(np.diff(signature.places[points]))
+        gaps &= waits > _GAP_IN_TIME * np.median(waits)
         gaps &= lengths > _GAP_IN_PLACE * np.median(lengths)
-    return gaps
+    return gaps.nonzero()[0] + 1
 
 
 @kernel
-def _filled_in(places: Points, clock: Floats) -> Mask:
+def _measured(x: Floats, y: Floats, t: Floats, down: Mask) -> tuple[Indices, Indices]:
+    """As `_marked`, but without the points that times `t` show to be filled in."""
+    points, starts = _marked(down)
+    if len(t):
+        kept = _filled_in(x, y, _recorded_clock(t, np.arange(len(t))))
+        for i in range(len(kept)):
+            kept[i] = down[i] and not kept[i]
+        measured = _marked(kept)
+        if 4 * len(measured[0]) > len(points):  # or else a program drew it, from straight lines
+            return measured
+    return points, starts
+
+
+@inlined
+def _marked(down: Mask) -> tuple[Indices, Indices]:
+    """The points in contact, and the places among them that follow one that is not."""
+    points, starts, count, lifts = np.empty(len(down), np.intp), np.empty(len(down), np.intp), 0, 0
+    for i in range(len(down)):
+        if down[i]:
+            if count and not down[i - 1]:
+                starts[lifts], lifts = count, lifts + 1
+            points[count], count = i, count + 1
+    return points[:count], starts[:lifts].copy()
+
+
+@kernel
+def _played(
+    x: Floats, y: Floats, t: Floats, points: Indices, starts: Indices
+) -> tuple[Floats, Mask, float]:
+    """A `Timeline`'s clock and joins, and the seconds in the air."""
+    clock, joined, steps = (
+        _recorded_clock(t, points),
+        np.ones(len(points), np.bool_),
+        len(points) - 1,
+    )
+    joined[-1] = False
+    for start in starts:
+        joined[start - 1] = False
+    waits, lengths, middles = np.empty(steps), np.empty(steps), np.empty(steps, np.complex128)
+    in_air, in_ink, inked = 0.0, 0.0, 0.0
+    for k in range(steps):
+        a, b = points[k], points[k + 1]
+        step = complex(x[b] - x[a], y[b] - y[a])
+        waits[k], lengths[k] = clock[k + 1] - clock[k], length(step)
+        middles[k] = complex(x[a] - x[points[0]], y[a] - y[points[0]]) + 0.5 * step
+        if joined[k]:
+            in_ink, inked = in_ink + waits[k], inked + lengths[k]
+        else:
+            in_air += waits[k]
+
+    pace = in_ink / (inked or 1.0)
+    if not in_ink:
+        pace = TICKS_A_RADIUS * TICK / _radius(middles, lengths, joined)
+    for k in range(steps):
+        wait = waits[k] if in_ink else pace * lengths[k]
+        if not joined[k]:
+            jump = 1 + _LIFT_GROWTH * math.sqrt(lengths[k] * pace / TICK) * (inked > 0)
+            wait = TICK * np.rint(min(jump, _LONGEST_LIFT))
+        clock[k + 1] = clock[k] + wait
+    haste = min(1, _MOST_TICKS * TICK / clock[-1])
+    for k in range(len(clock)):
+        clock[k] = np.rint(clock[k] * haste)
+    return clock, joined, in_air / MICROSECONDS
+
+
+@inlined
+def _radius(middles: Points, lengths: Floats, joined: Mask) -> float:
+    """Of straight pieces of ink."""
+    weights, along = np.empty(len(lengths)), 0.0
+    for k in range(len(lengths)):
+        weights[k] = lengths[k] * (joined[k] + 1e-9)
+        along += weights[k] * lengths[k] ** 2 / 12
+    return math.sqrt(standardise(middles, weights) ** 2 + along / (sum(weights) or 1.0))
+
+
+@inlined
+def _filled_in(x: Floats, y: Floats, clock: Floats) -> Mask:
     """The points that a resampler put into a lift: a long run, exactly straight and even.
 
     Whole pixels make such runs too, but only with steps of a few times the smallest bend.
     """
+    places = np.empty(len(x), np.complex128)
+    for i in range(len(x)):
+        places[i] = complex(x[i], y[i])
     bent, finest = np.zeros(len(places), np.bool_), np.inf
     for i in range(1, len(places) - 1):
         step = places[i + 1] - places[i]
@@ -135,8 +201,10 @@ def _filled_in(places: Points, clock: Floats) -> Mask:
     return filled
 
 
-def _recorded_clock(signature: Trajectory, points: Indices) -> Floats:
-    if signature.t is None:
-        return np.zeros(len(points))
-    t = signature.t[points]
-    return np.maximum.accumulate(np.rint((t - t[0]) * MICROSECONDS))
+@kernel
+def _recorded_clock(t: Floats, points: Indices) -> Floats:
+    """All 0 if the times are absent."""
+    clock = np.zeros(len(points))
+    for k in range(1, len(points) if len(t) else 0):
+        clock[k] = max(clock[k - 1], np.rint((t[points[k]] - t[points[0]]) * MICROSECONDS))
+    return clock

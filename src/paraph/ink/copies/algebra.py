@@ -1,19 +1,11 @@
-"""Arithmetic for the kernels that fit one recording to another."""
-
-import math
+"""Least squares for the kernels that fit one recording to another."""
 
 import numpy as np
 
 from paraph._support.arrays import Floats, Points
-from paraph._support.compiling import inlined, kernel
+from paraph._support.compiling import kernel
 
 _DAMPING = 1e-3
-
-
-@inlined
-def length(point: complex) -> float:
-    """Several times as fast as `abs`, which guards against overflow."""
-    return math.sqrt(point.real * point.real + point.imag * point.imag)
 
 
 @kernel

@@ -7,11 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from paraph._support.arrays import Floats, Mask, Points
-from paraph._support.compiling import kernel
-from paraph.ink.timing import as_recorded
+from paraph._support.compiling import inlined, kernel
+from paraph.ink.arithmetic import length, or_absent, square, standardise
+from paraph.ink.filters import filtered
+from paraph.ink.timing import recorded_timeline
 from paraph.signature import Trajectory
 
-_PARTS, _BY_LENGTH = 20, 1
+_PARTS, _BY_LENGTH, _BY_NUMBER = 20, 1, 2
 # How far two fingerprints may differ, as a share of their size, at each pace.
 _LIMITS = np.array([0.02, 0.015, 0.025])
 # Handwriting is smooth, so its fourth difference is mostly noise. For white noise, the median of
@@ -40,30 +42,56 @@ class Fingerprints:
 
         The correlation's angle is the turn that lays the signature on the other.
         """
-        means, noise = query
-        correlations = np.vecdot(means, self._means)
-        unlike = 1 - np.abs(correlations) ** 2
-        unlike[:, -1] -= _NOISE_ALLOWANCE * np.abs(noise - self._noise)
-        return np.asarray((unlike < _LIMITS**2).any(axis=1)), correlations[:, _BY_LENGTH]
-
-
-def fingerprint(signature: Trajectory) -> Fingerprint:
-    points, clock, _ = as_recorded(signature)
-    down = signature.pen_down[points]
-    places = signature.places[points[down]]
-    places -= places.sum() / len(places)
-    roughness = np.sort(np.abs(np.convolve(places, _FOURTH_DIFFERENCE, "valid")))
-    variance = roughness[len(roughness) // 2] ** 2 / _NOISE_GAIN
-    noise = min(_PARTS * variance / np.vdot(places, places).real, _MOST_NOISE)
-    return Fingerprint(_means(places, clock[down]), noise)
+        return _compared(*query, self._means, self._noise)
 
 
 @kernel
+def _compared(means: Points, noise: float, others: Points, noises: Floats) -> tuple[Mask, Points]:
+    same, correlations = np.zeros(len(others), np.bool_), np.empty(len(others), np.complex128)
+    for n in range(len(others)):
+        for pace, limit in enumerate(_LIMITS):
+            correlation = 0j
+            for part in range(_PARTS):
+                correlation += means[pace, part].conjugate() * others[n, pace, part]
+            allowed = _NOISE_ALLOWANCE * abs(noise - noises[n]) if pace == _BY_NUMBER else 0
+            same[n] |= 1 - square(correlation) - allowed < limit**2
+            if pace == _BY_LENGTH:
+                correlations[n] = correlation
+    return same, correlations
+
+
+def fingerprint(signature: Trajectory) -> Fingerprint:
+    means, roughness = _outline(
+        signature.x, signature.y, or_absent(signature.t), signature.pen_down
+    )
+    roughness.sort()
+    noise = _PARTS * float(roughness[len(roughness) // 2]) / _NOISE_GAIN
+    return Fingerprint(means, min(noise, _MOST_NOISE))
+
+
+@kernel
+def _outline(x: Floats, y: Floats, t: Floats, down: Mask) -> tuple[Points, Floats]:
+    """The means, and the square of each fourth difference as a share of the ink's own squares."""
+    points, clock, _ = recorded_timeline(down, t)
+    places, count = np.empty(len(points), np.complex128), 0
+    for k, i in enumerate(points):
+        if down[i]:
+            places[count], clock[count], count = complex(x[i], y[i]), clock[k], count + 1
+    places = places[:count]
+    standardise(places, np.ones(count))
+    differences = filtered(places, _FOURTH_DIFFERENCE)
+    roughness = np.zeros(max(count - 4, 1))
+    for k in range(count - 4):
+        roughness[k] = square(differences[k + 2]) / count
+    return _means(places, clock), roughness
+
+
+@inlined
 def _means(places: Points, clock: Floats) -> Points:
     paces = np.zeros((3, len(places)))
     for i in range(1, len(places)):
         paces[0, i], paces[2, i] = clock[i], i
-        paces[1, i] = paces[1, i - 1] + abs(places[i] - places[i - 1])
+        paces[1, i] = paces[1, i - 1] + length(places[i] - places[i - 1])
 
     means = np.zeros((3, _PARTS), np.complex128)
     for pace in range(3):
@@ -75,12 +103,7 @@ def _means(places: Points, clock: Floats) -> Points:
                 along = ((low + high) / 2 - begin) / (end - begin)
                 place = places[i - 1] + along * (places[i] - places[i - 1])
                 means[pace, part] += (high - low) * place
-        centre, norm = 0j, 0.0
+        standardise(means[pace], np.ones(_PARTS))
         for part in range(_PARTS):
-            centre += means[pace, part] / _PARTS
-        for part in range(_PARTS):
-            means[pace, part] -= centre
-            norm += abs(means[pace, part]) ** 2
-        for part in range(_PARTS if norm else 0):
-            means[pace, part] /= math.sqrt(norm)
+            means[pace, part] *= _PARTS**-0.5
     return means

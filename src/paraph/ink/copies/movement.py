@@ -4,7 +4,8 @@ import numpy as np
 
 from paraph._support.arrays import Floats, Indices, Points
 from paraph._support.compiling import inlined, kernel
-from paraph.ink.copies.algebra import least_squares, length
+from paraph.ink.arithmetic import length
+from paraph.ink.copies.algebra import least_squares
 
 # After each round, a fit that leaves more than this share will not come right.
 _HOPELESS = (2.0, 2.0, 0.6, 0.4, 0.3, 0.22, 0.17, 0.13, 0.0)

@@ -26,7 +26,7 @@ _A_FURTHER_SUSPECT = 25
 # Outlines that correlate less say nothing of how the signature was turned.
 _TURNED, _UPRIGHT = 0.85, math.cos(0.1)
 # A bent copy comes this near in some window. Bends are taken as polynomials of this degree.
-_NEAR, _DEGREE = 0.15, 4
+_NEAR, _DEGREE, _RIDGE = 0.15, 4, 1e-12
 # Pairs of knots: enough for a hundred originals of ten seconds each.
 _MOST_CELLS = 30_000_000
 
@@ -115,7 +115,10 @@ def _unbent(ink: Ink, query: Recording, original: Recording, matches: Indices) -
     known, wanted = basis[query.knots], original.places[original.knots[matches]]
     weights = np.ones(len(wanted))
     for _ in range(3):
-        factors = np.linalg.lstsq(known * weights[:, None], wanted * weights, rcond=None)[0]
-        misses = np.abs(known @ factors - wanted)
-        weights = 1 / (np.hypot(misses, np.median(misses)) + 1e-9)
+        weighted = known.T * weights
+        normal = weighted @ known
+        normal += _RIDGE * normal.trace() * np.eye(len(normal))
+        factors = np.linalg.solve(normal, weighted @ wanted)
+        misses = np.abs(known @ factors - wanted) ** 2
+        weights = 1 / (misses + np.sort(misses)[len(misses) // 2] + 1e-18)
     return recording(ink._replace(places=basis @ factors))._replace(knots=query.knots)

@@ -4,7 +4,8 @@ import numpy as np
 
 from paraph._support.arrays import Indices, Points
 from paraph._support.compiling import inlined, kernel
-from paraph.ink.copies.algebra import least_squares, length
+from paraph.ink.arithmetic import length, square
+from paraph.ink.copies.algebra import least_squares
 
 # The first rounds trust the rough matches. After each later one, so poor a fit is given up.
 _HOPELESS = (9.0, 9.0, 9.0, 9.0, 1.5, 0.9, 0.6, 0.45, 0.35, 0.3, 0.0)
@@ -64,9 +65,9 @@ def _nearest(
     for j in range(max(near - _REACH, 0), min(near + _REACH + 1, len(original) - 1)):
         step = original[j + 1] - original[j]
         if strokes[j] == strokes[j + 1] and step != 0:
-            share = ((place - original[j]) * step.conjugate()).real / (step * step.conjugate()).real
+            share = ((place - original[j]) * step.conjugate()).real / square(step)
             point = original[j] + min(max(share, 0.0), 1.0) * step
-            apart = length(place - point)
+            apart = square(place - point)
             if apart < least:
                 match, foot, least = j, point, apart
                 normal = 1j * step if 0 < share < 1 or apart == 0 else place - point

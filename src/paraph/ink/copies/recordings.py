@@ -6,6 +6,7 @@ import numpy as np
 
 from paraph._support.arrays import Floats, Indices, Points, Singles
 from paraph._support.compiling import kernel
+from paraph.ink.arithmetic import length, or_absent, standardise
 from paraph.ink.timing import RATE, inked_points
 from paraph.signature import Trajectory
 
@@ -45,17 +46,26 @@ class Recording(NamedTuple):
 
 def ink_of(signature: Trajectory) -> Ink:
     points, starts = inked_points(signature)
-    points = points[:_MOST_POINTS]
-    places = signature.places[points]
-    waits = np.full(len(points), 1 / RATE)
-    if signature.t is not None and signature.t[-1] > signature.t[0]:
-        clock = np.maximum.accumulate(signature.t[points])
-        waits[1:] = np.maximum(clock[1:] - clock[:-1], 1e-4)
-    waits[0] = waits[starts[starts < len(points)]] = 0
-    is_whole = not (places != places.round()).any()
-    places -= places.sum() / len(places)
-    radius = (np.vdot(places, places).real / len(places)) ** 0.5 or 1.0
-    return Ink(places / radius, waits, float(is_whole / radius))
+    t = or_absent(signature.t)
+    return Ink(*_ink(signature.x, signature.y, t, points[:_MOST_POINTS], starts))
+
+
+@kernel
+def _ink(
+    x: Floats, y: Floats, t: Floats, points: Indices, starts: Indices
+) -> tuple[Points, Floats, float]:
+    places, waits = np.empty(len(points), np.complex128), np.empty(len(points))
+    is_timed, is_whole, clock = len(t) > 0 and t[-1] > t[0], True, -np.inf
+    for k, i in enumerate(points):
+        places[k], waits[k] = complex(x[i], y[i]), 1 / RATE
+        is_whole &= x[i] == np.rint(x[i]) and y[i] == np.rint(y[i])
+        if is_timed:
+            waits[k], clock = max(t[i] - clock, 1e-4), max(t[i], clock)
+    waits[0] = 0
+    for start in starts:
+        if start < len(points):
+            waits[start] = 0
+    return places, waits, is_whole / standardise(places, np.ones(len(places)))
 
 
 def recording(ink: Ink) -> Recording:
@@ -78,7 +88,7 @@ def _joined(places: Points, waits: Floats) -> tuple[Points, Floats, Indices, Ind
         clocks[0, i], clocks[1, i] = clocks[0, i - 1] + (waits[i] or usual), i * usual
         strokes[i] = strokes[i - 1] + is_lift
         is_due = clocks[1, i] - clocks[1, last] >= _LEAST_WAIT
-        if is_lift or (is_due and abs(joined[i] - joined[last]) >= _LEAST_STEP):
+        if is_lift or (is_due and length(joined[i] - joined[last]) >= _LEAST_STEP):
             knots[found], found = i, found + 1
 
     velocities, mean_speed = np.zeros(found, np.complex128), 0.0
@@ -91,12 +101,12 @@ def _joined(places: Points, waits: Floats) -> tuple[Points, Floats, Indices, Ind
         # Either clock may be the true one, so both count.
         elapsed = clocks[0, b] - clocks[0, a] + clocks[1, b] - clocks[1, a]
         velocities[k] = (joined[b] - joined[a]) * (1 / (elapsed + 1e-9))
-        mean_speed += np.sqrt(abs(velocities[k])) / found
+        mean_speed += np.sqrt(length(velocities[k])) / found
     mean_speed = mean_speed**2 + 1e-12  # a mean of roots, which one fast flourish sways less
     features = np.empty((3, found), np.float32)
     for k in range(found):
-        speed = abs(velocities[k]) / mean_speed + _SLOW
-        direction = velocities[k] / mean_speed / speed
+        speed = length(velocities[k]) / mean_speed + _SLOW
+        direction = velocities[k] * (1 / (mean_speed * speed))
         features[0, k], features[1, k] = direction.real, direction.imag
         features[2, k] = 0.5 * np.log(speed)
     return joined, clocks, strokes, knots[:found], features

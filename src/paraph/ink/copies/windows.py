@@ -4,7 +4,7 @@ import numpy as np
 
 from paraph._support.arrays import Floats, Indices, Points
 from paraph._support.compiling import kernel
-from paraph.ink.copies.algebra import length
+from paraph.ink.arithmetic import length
 from paraph.ink.copies.movement import unexplained_movement
 from paraph.ink.copies.path import unexplained_path
 from paraph.ink.copies.recordings import Recording
@@ -17,6 +17,8 @@ _LEAST_SPREAD = 0.3
 _PATH_SCALE = 0.7
 # If this many windows, from both halves, are all so unlike the original, the rest are not tried.
 _FIRST_LOOK, _UNLIKE = 3, 0.16
+# In seconds.
+_EVEN = 1e-6
 
 
 @kernel
@@ -87,7 +89,12 @@ def _least_share(
     share = _PATH_SCALE * unexplained_path(
         places, middles, points, original.places, original.strokes
     )
-    for c in range(2):
+    # Most tablets record at an even rate, so that the second pair of clocks repeats the first.
+    unevenness = 0.0
+    for i in range(count):
+        for side in range(2):
+            unevenness = max(unevenness, abs(clocks[0, side, i] - clocks[1, side, i]))
+    for c in range(2 if unevenness > _EVEN else 1):
         moved = unexplained_movement(
             joined,
             clocks[c, 0],

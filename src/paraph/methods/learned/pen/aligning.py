@@ -7,6 +7,7 @@ from itertools import accumulate
 import numpy as np
 
 from paraph._support.arrays import Floats, Indices, Points, Singles
+from paraph._support.compiling import kernel
 from paraph.dtw import align
 from paraph.ink.motion import Motion
 from paraph.methods.learned.pen.blending import (
@@ -20,6 +21,9 @@ from paraph.methods.learned.pen.blending import (
 )
 from paraph.methods.learned.pen.descriptor import OUTPUTS, Descriptor, windows
 from paraph.methods.learned.pen.settings import Settings
+
+_X, _PRESSED, _TILTED = PLACE.start, PRESSURE.start, TILT.start
+_NO_PRESSURE, _NO_TILT = np.empty((0, 0)), np.empty(0, np.complex128)
 
 
 class Aligner:
@@ -69,19 +73,29 @@ class Aligner:
     def _frames(self, motion: Motion) -> Singles:
         match = complex(np.vdot(motion.outline, self._outline))
         turn = _direction(match + self._settings.reluctance_to_turn * (1 - abs(match) ** 2) ** 2)
-        frames = np.zeros((len(motion.place), WIDTH), np.float32)
-        inputs = windows(motion.velocity * turn, motion.contact)
-        frames[:, :OUTPUTS] = self._descriptor.run(inputs).described
-        frames[:, PLACE] = _columns(motion.place * turn)
-        frames[:, PROGRESS] = np.arange(len(frames)) / len(frames)
-        if motion.pressure is not None:
-            frames[:, PRESSURE] = motion.pressure
+        tilt, tilt_turn = _NO_TILT if motion.tilt is None else motion.tilt, 0j
         if motion.tilt is not None:
             # The pen may or may not have turned with the writing, so it follows as far as helps.
-            angle, wanted = cmath.phase(turn), cmath.phase(self._tilt * motion.tilt.sum().conj())
+            angle, wanted = cmath.phase(turn), cmath.phase(self._tilt * tilt.sum().conjugate())
             tilt_turn = cmath.rect(1, min(max(wanted, min(angle, 0)), max(angle, 0)))
-            frames[:, TILT] = _columns(motion.tilt * tilt_turn)
-        return frames
+        described = self._descriptor.run(windows(motion.velocity * turn, motion.contact)).described
+        pressure = _NO_PRESSURE if motion.pressure is None else motion.pressure
+        return _laid_out(described, motion.place * turn, pressure, tilt * tilt_turn)
+
+
+@kernel
+def _laid_out(described: Singles, place: Points, pressure: Floats, tilt: Points) -> Singles:
+    frames = np.zeros((len(place), WIDTH), np.float32)
+    for i in range(len(place)):
+        for column in range(OUTPUTS):
+            frames[i, column] = described[i, column]
+        frames[i, _X], frames[i, _X + 1] = place[i].real, place[i].imag
+        frames[i, PROGRESS] = i / len(place)
+        for column in range(pressure.shape[1]):
+            frames[i, _PRESSED + column] = pressure[i, column]
+        if len(tilt):
+            frames[i, _TILTED], frames[i, _TILTED + 1] = tilt[i].real, tilt[i].imag
+    return frames
 
 
 def along(path: Indices, values: Floats | Singles) -> Floats:
@@ -93,7 +107,3 @@ def along(path: Indices, values: Floats | Singles) -> Floats:
 
 def _direction(point: complex) -> complex:
     return cmath.rect(1, cmath.phase(point))
-
-
-def _columns(points: Points) -> Floats:
-    return points[:, None].view(np.float64)

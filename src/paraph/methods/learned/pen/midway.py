@@ -1,5 +1,7 @@
 """Tells the mean of two references, which is a copy of neither, from a second signing."""
 
+from itertools import permutations
+
 import numpy as np
 
 from paraph._support.arrays import Floats
@@ -16,11 +18,14 @@ _LAYOUT_SHARE = 0.3
 
 def averaged(references: Reading, query: Motion, found: Departures) -> list[int]:
     """The two references that the query is the mean of, or none."""
-    detours = np.add.outer(found.distances[0], found.distances[0]) / (references.moved + 1e-9)
-    np.fill_diagonal(detours, np.inf)
-    if not detours.min() < _DETOUR:
+    distances, moved = found.distances[0].tolist(), references.moved.tolist()
+    detours = (
+        ((distances[a] + distances[b]) / (moved[a][b] + 1e-9), [a, b])
+        for a, b in permutations(range(len(moved)), 2)
+    )
+    detour, pair = min(detours, default=(_DETOUR, []))
+    if not detour < _DETOUR:
         return []
-    pair = list(map(int, np.unravel_index(detours.argmin(), detours.shape)))
     own, first, second = references.aligner.side_by_side(query, pair)
     # A stretch or a slant of the whole is taken out of the layout.
     plane = np.column_stack([own[:, PLACE], np.ones(len(own))])

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from paraph import SignatureError, Trajectory
+from paraph.ink.channels import channels_of
 from paraph.limits import MAX_POINTS
 
 X, Y = [0, 1, 2], [5, 7, 6]
@@ -35,7 +36,7 @@ def test_is_immutable_and_keeps_its_own_copy():
 )
 def test_contact_and_pressure(channels, down, has_pressure):
     signature = Trajectory(X, Y, **channels)
-    assert (signature.pen_down.tolist(), signature.has_pressure) == (down, has_pressure)
+    assert (signature.pen_down.tolist(), channels_of(signature).pressure) == (down, has_pressure)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 from itertools import product
 
+import numba
 import numpy as np
 import pytest
 
@@ -13,10 +14,13 @@ def test_least_squares_equals_numpys():
     random = np.random.default_rng(0)
     rows, wanted = (random.normal(size=(*shape, 2)) @ [1, 1j] for shape in ((20, 5), (20,)))
     weights = random.uniform(0.1, 2, 20)
+    solve = numba.njit(lambda columns, weights: least_squares(columns, weights))
     roots = np.tile(np.sqrt(weights), 2)
     design, target = np.vstack([rows.real, rows.imag]), np.append(wanted.real, wanted.imag)
     expected = np.linalg.lstsq(design * roots[:, None], target * roots)[0]
-    np.testing.assert_allclose(least_squares(rows, wanted, weights), expected, atol=2e-3)
+    np.testing.assert_allclose(
+        solve(np.vstack([rows.T, wanted]).copy(), weights), expected, atol=2e-3
+    )
 
 
 @pytest.mark.parametrize("seed", range(5))

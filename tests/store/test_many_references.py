@@ -13,9 +13,9 @@ from paraph.store import schema
 def test_alignments_grow_no_faster_than_the_references(signer, monkeypatch):
     pairs, original = [], aligning.departures
 
-    def counted(frames, packed, starts, *more):
-        pairs.append(len(starts) - 1)
-        return original(frames, packed, starts, *more)
+    def counted(queries, query_starts, references, starts, *more):
+        pairs.append((len(query_starts) - 1) * (len(starts) - 1))
+        return original(queries, query_starts, references, starts, *more)
 
     monkeypatch.setattr(aligning, "departures", counted)
     totals = []

@@ -41,21 +41,30 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
             return self._load_overload(signature, context)
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, *, nogil: bool = True) -> Function:
     """Compile on first call, as a serial function that threads can run side by side.
 
     Numba's disk cache watches only the kernel's own file. After editing a helper in another
     file, run `make`, which clears the cache.
     """
-    compiled = numba.njit(nogil=True, error_model="numpy", pipeline_class=_AnnouncingCompiler)(
-        function
-    )
+    options = {"no_cfunc_wrapper": True, "pipeline_class": _AnnouncingCompiler}
+    compiled = numba.njit(nogil=nogil, error_model="numpy", **options)(function)
     with suppress(RuntimeError):  # no folder is writable, so each process compiles for itself
         compiled._cache = _QuickCache(function)
     return cast(Function, compiled)
 
 
-def inlined(function: Function) -> Function:
+def short_kernel(function: Function) -> Function:
+    """A kernel that keeps Python's lock, as it is over sooner than another thread could wake."""
+    return kernel(function, nogil=False)
+
+
+def inlined(function: Function, **options: Any) -> Function:
     """Compile a helper into the kernels that call it."""
-    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    options |= {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return cast(Function, numba.njit(error_model="numpy", **options)(function))
+
+
+def loosely_rounded(function: Function) -> Function:
+    """A helper whose sums may be reordered. It must meet no NaN, and its last bits may vary."""
+    return inlined(function, fastmath={"arcp", "contract", "nnan", "nsz", "reassoc"})

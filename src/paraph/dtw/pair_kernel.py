@@ -136,7 +136,7 @@ def sweep_pairs(
             out[q, k] = sweep_pair(a, b, zero, penalty, band, no_moves)
 
 
-@kernel
+@inlined
 def warping_path(a: AnyFloats, b: AnyFloats, penalty: float) -> Indices:
     """The path in single precision, for kernels that have bounded their own sequences."""
     moves = np.empty((-(-len(a) // LANES), len(b) + LANES, 2), np.uint16)

@@ -4,11 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paraph._support.arrays import Floats
-from paraph._support.compiling import kernel
+from paraph._support.compiling import short_kernel
 from paraph.ink.filters import Number
 
 
-@kernel
+@short_kernel
 def linear(at: Floats, times: Floats, values: NDArray[Number]) -> NDArray[Number]:
     """As `numpy.interp`, for rising times `at`."""
     line, k = np.empty(len(at), values.dtype), 0
@@ -23,7 +23,7 @@ def linear(at: Floats, times: Floats, values: NDArray[Number]) -> NDArray[Number
     return line
 
 
-@kernel
+@short_kernel
 def monotone_cubic(at: Floats, times: Floats, values: Floats, least_gap: float) -> Floats:
     """The curve at the rising times `at`, through those points that are over `least_gap` apart.
 

@@ -11,10 +11,10 @@ import numpy as np
 
 from paraph._support.arrays import Floats, Mask, Points
 from paraph._support.caching import per_signature
-from paraph._support.compiling import inlined, kernel
+from paraph._support.compiling import inlined, short_kernel
 from paraph.ink.arithmetic import length, standardise
 from paraph.ink.channels import channels_of
-from paraph.ink.filters import DIFFERENCE, SMOOTHING, VELOCITY, filtered, gaussian
+from paraph.ink.filters import DIFFERENCE, SMOOTHING, VELOCITY, filtered, gaussian, straying
 from paraph.ink.interpolation import linear
 from paraph.ink.resampling import Samples
 from paraph.ink.timing import TICKS_A_RADIUS, strokes_only
@@ -59,8 +59,7 @@ def slowness(motion: Motion) -> float:
 
     It is low for a fluent hand, and levels off at about twice the usual signing time.
     """
-    path = motion.velocity.cumsum()
-    return math.log(np.abs(path - filtered(path, _DRIFT)).sum() / len(path) + _TINY)
+    return math.log(straying(motion.velocity.cumsum(), _DRIFT) + _TINY)
 
 
 def _motion(signature: Trajectory, *, timed: bool) -> Motion:
@@ -80,7 +79,7 @@ def _motion(signature: Trajectory, *, timed: bool) -> Motion:
     )
 
 
-@kernel
+@short_kernel
 def _movement(
     x: Floats, y: Floats, down: Mask
 ) -> tuple[Points, Floats, Points, Points, float, float]:
@@ -108,7 +107,7 @@ def _movement(
     return velocity, filtered(contact, SMOOTHING), place, outline, size, pace
 
 
-@kernel
+@short_kernel
 def _pressure(pressure: Floats, down: Mask) -> Floats:
     ticks, ink, pressed = np.empty(len(down)), np.empty(len(down)), np.empty(len(down))
     count, total = 0, 0.0

@@ -6,6 +6,7 @@ import numpy as np
 
 from paraph._support.arrays import Floats, Mask, Pixels, Points
 from paraph._support.compiling import kernel
+from paraph.ink.channels import channels_of
 from paraph.ink.interpolation import monotone_cubic
 from paraph.ink.timing import visible_strokes
 from paraph.signature import Scan, Trajectory
@@ -27,7 +28,7 @@ def render(signature: Trajectory, *, pressure: bool = True) -> Pixels:
     scale = (SIDE - 2 * _PEN_RADIUS - 2) / size
     x, y = ((axis - (axis[down].min() + axis[down].max()) / 2) * scale for axis in (x, y))
     brightness = np.ones(len(x))
-    if pressure and signature.pressure is not None and signature.has_pressure:
+    if pressure and signature.pressure is not None and channels_of(signature).pressure:
         brightness = np.maximum(signature.pressure, 0) / np.abs(signature.pressure[down]).max()
     middle = (SIDE - 1) / 2
     image = np.zeros((SIDE, SIDE))

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from paraph._support.arrays import Floats, Indices, Mask, Points
-from paraph._support.compiling import inlined, kernel
+from paraph._support.compiling import inlined, short_kernel
 from paraph.ink.arithmetic import or_absent
 from paraph.ink.interpolation import linear, monotone_cubic
 from paraph.ink.timing import TICK, Timeline, as_recorded
@@ -38,7 +38,7 @@ class Samples:
         return np.flatnonzero(self.contact)
 
 
-@kernel
+@short_kernel
 def _resampled(
     points: Indices,
     clock: Floats,

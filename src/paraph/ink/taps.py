@@ -12,7 +12,7 @@ import numpy as np
 
 from paraph._support.arrays import Floats, Indices, Points
 from paraph._support.caching import per_signature
-from paraph._support.compiling import kernel
+from paraph._support.compiling import short_kernel
 from paraph.ink.arithmetic import length, square, standardise
 from paraph.ink.timing import inked_points
 from paraph.ink.triviality import triviality
@@ -88,7 +88,7 @@ def _ends(signature: Trajectory) -> Ends:
     )
 
 
-@kernel
+@short_kernel
 def _body(x: Floats, y: Floats, points: Indices, lifts: Indices) -> tuple[Points, int, int]:
     """The places at a standard size, and the first and the last stroke that is more than a dot."""
     places, steps = np.empty(len(points), np.complex128), np.zeros(len(points))

@@ -4,6 +4,7 @@ import numpy as np
 
 from paraph._support.arrays import Floats
 from paraph._support.caching import per_signature
+from paraph.ink.channels import channels_of
 from paraph.ink.filters import DIFFERENCE, SMOOTHING, VELOCITY, filtered
 from paraph.ink.resampling import Samples
 from paraph.signature import Trajectory
@@ -34,7 +35,7 @@ def time_functions(signature: Trajectory) -> Floats:
 
     The last column is left out if the signature has no pressure.
     """
-    samples = Samples(signature)
+    samples, has_pressure = Samples(signature), channels_of(signature).pressure
     x, y = samples.x, samples.y
     size = max(np.ptp(x), np.ptp(y)) or 1.0
     # Rounding, and adding 0 to clear the sign of -0, gives a resting pen one fixed direction.
@@ -59,7 +60,7 @@ def time_functions(signature: Trajectory) -> Floats:
             centripetal,
             np.sqrt(tangential * tangential + centripetal * centripetal),
             np.log((_relative(speed) + _RADIUS_SOFTENING) / (angular_speed + _RADIUS_SOFTENING)),
-            *([filtered(_relative(samples.pressure), SMOOTHING)] if signature.has_pressure else []),
+            *([filtered(_relative(samples.pressure), SMOOTHING)] if has_pressure else []),
         ]
     )
     signals -= signals.mean(axis=1, keepdims=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from paraph._support.arrays import Floats, Indices, Mask, Points
 from paraph._support.caching import per_signature
-from paraph._support.compiling import inlined, kernel
+from paraph._support.compiling import inlined, short_kernel
 from paraph.ink.arithmetic import ABSENT, length, or_absent, standardise
 from paraph.limits import MAX_SECONDS
 from paraph.signature import Trajectory
@@ -45,7 +45,7 @@ def as_recorded(signature: Trajectory) -> Timeline:
     return Timeline(*recorded_timeline(signature.pen_down, or_absent(signature.t)))
 
 
-@kernel
+@short_kernel
 def recorded_timeline(down: Mask, t: Floats) -> tuple[Indices, Floats, Mask]:
     inked = _marked(down)[0]
     points = np.arange(inked[0], inked[-1] + 1)
@@ -98,7 +98,7 @@ def _after_gaps(signature: Trajectory, points: Indices) -> Indices:
     return gaps.nonzero()[0] + 1
 
 
-@kernel
+@short_kernel
 def _measured(x: Floats, y: Floats, t: Floats, down: Mask) -> tuple[Indices, Indices]:
     """As `_marked`, but without the points that times `t` show to be filled in."""
     points, starts = _marked(down)
@@ -124,7 +124,7 @@ def _marked(down: Mask) -> tuple[Indices, Indices]:
     return points[:count], starts[:lifts].copy()
 
 
-@kernel
+@short_kernel
 def _played(
     x: Floats, y: Floats, t: Floats, points: Indices, starts: Indices
 ) -> tuple[Floats, Mask, float]:
@@ -201,7 +201,7 @@ def _filled_in(x: Floats, y: Floats, clock: Floats) -> Mask:
     return filled
 
 
-@kernel
+@short_kernel
 def _recorded_clock(t: Floats, points: Indices) -> Floats:
     """All 0 if the times are absent."""
     clock = np.zeros(len(points))

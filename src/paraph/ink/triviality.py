@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from paraph._support.arrays import Floats, Indices, Points
-from paraph._support.compiling import inlined, kernel
+from paraph._support.compiling import inlined, short_kernel
 from paraph.ink.arithmetic import length, or_absent, square, standardise
 from paraph.ink.motion import STRIDE, Motion
 from paraph.ink.timing import inked_points
@@ -35,7 +35,7 @@ def triviality(signature: Trajectory) -> str | None:
     return _MARKS[_mark(signature.x, signature.y, or_absent(signature.t), points)]
 
 
-@kernel
+@short_kernel
 def _mark(x: Floats, y: Floats, t: Floats, points: Indices) -> int:
     if not len(points):
         return _NO_INK
@@ -59,7 +59,7 @@ def _mark(x: Floats, y: Floats, t: Floats, points: Indices) -> int:
     return _TOUCH if 0 < latest - earliest < _SHORTEST_SECONDS else _SIGNATURE
 
 
-@kernel
+@short_kernel
 def is_thin(centred: Points) -> bool:
     total, squares = 0.0, 0j
     for place in centred:
@@ -88,7 +88,7 @@ def intricacy(motion: Motion) -> float:
     return _pieces(motion.place, motion.contact)
 
 
-@kernel
+@short_kernel
 def _pieces(places: Points, contact: Floats) -> float:
     total, corner, heading, is_new = 0.0, 0j, 0j, True
     for frame, place in enumerate(places):

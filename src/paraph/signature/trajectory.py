@@ -2,7 +2,7 @@
 
 from dataclasses import KW_ONLY, dataclass, fields
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,7 +17,6 @@ CHANNELS = ("x", "y", "t", "pressure", "azimuth", "altitude", "pen_down")
 # Events reach a program a little out of order. A longer step back means a clock that restarted.
 _LONGEST_STEP_BACK = 0.5
 _LARGEST_VALUE = 1e30
-_WILDEST_PRESSURE = 2000
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
@@ -93,21 +92,21 @@ class Trajectory:
 
         # An array over bytes is a copy that nobody can make writable again.
         frozen = {name: np.frombuffer(a.tobytes(), a.dtype) for name, a in arrays.items()}
-        vars(self).update(dict.fromkeys(CHANNELS), **frozen, device=device or None, source=source)
+        self._hold(frozen, device, source)
 
-    @property
-    def has_pressure(self) -> bool:
-        """Whether pressure varies along the ink. Hardware with no sensor reports a constant.
+    @classmethod
+    def _unchecked(
+        cls, arrays: dict[str, NDArray[Any]], device: str | None, source: str | None
+    ) -> Self:
+        """From read-only arrays that have been a signature's before."""
+        signature = cls.__new__(cls)
+        signature._hold(arrays, device, source)
+        return signature
 
-        A value that dwarfs nearly all others is a fault, after which none can be trusted.
-        """
-        if self.pressure is None:
-            return False
-        inked = self.pressure[self.pen_down]
-        if not (inked != inked[:1]).any():
-            return False
-        sizes = np.abs(inked)
-        return bool(np.count_nonzero(sizes * _WILDEST_PRESSURE < sizes.max()) < 0.9 * len(sizes))
+    def _hold(
+        self, arrays: dict[str, NDArray[Any]], device: str | None, source: str | None
+    ) -> None:
+        vars(self).update(dict.fromkeys(CHANNELS), **arrays, device=device or None, source=source)
 
     @property
     def places(self) -> Points:

@@ -79,8 +79,6 @@ def unpack(packed: bytes, tracing: bytes | None = None, source: str | None = Non
     line, _, body = packed.partition(b"\n")
     heading = json.loads(line)
     values = np.frombuffer(body, "<f8").reshape(len(heading["channels"]), -1)
-    return Trajectory(
-        **dict(zip(heading["channels"], values, strict=True)),
-        device=heading["device"],
-        source=source,
-    )
+    arrays = dict(zip(heading["channels"], values, strict=True))
+    arrays["pen_down"] = np.frombuffer((arrays["pen_down"] > 0).tobytes(), np.bool_)
+    return Trajectory._unchecked(arrays, heading["device"], source)

@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 import paraph
+from paraph.ink.channels import channels_of
 
 INK_SPAN = """canvas => {
   const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
@@ -128,7 +129,7 @@ def test_it_records_the_same_through_scrolling_and_resizing(with_pad, draw, sign
     page.set_viewport_size({"width": 700, "height": 620})
     draw(page, signature, "pen")
     whole = recorded(page)
-    assert (whole.has_pressure, np.ptp(whole.altitude) > 0) == (True, True)
+    assert (channels_of(whole).pressure, np.ptp(whole.altitude) > 0) == (True, True)
     assert np.ptp(whole.t) == pytest.approx(np.ptp(signature.t[signature.pen_down]), abs=0.04)
     page.locator("paraph-pad").evaluate("pad => pad.clear()")
     draw(page, signature, "mouse", slice(1))

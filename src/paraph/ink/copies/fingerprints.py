@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from paraph._support.arrays import Floats, Mask, Points
-from paraph._support.compiling import inlined, kernel
+from paraph._support.compiling import inlined, short_kernel
 from paraph.ink.arithmetic import length, or_absent, square, standardise
 from paraph.ink.filters import filtered
 from paraph.ink.timing import recorded_timeline
@@ -45,7 +45,7 @@ class Fingerprints:
         return _compared(*query, self._means, self._noise)
 
 
-@kernel
+@short_kernel
 def _compared(means: Points, noise: float, others: Points, noises: Floats) -> tuple[Mask, Points]:
     same, correlations = np.zeros(len(others), np.bool_), np.empty(len(others), np.complex128)
     for n in range(len(others)):
@@ -69,7 +69,7 @@ def fingerprint(signature: Trajectory) -> Fingerprint:
     return Fingerprint(means, min(noise, _MOST_NOISE))
 
 
-@kernel
+@short_kernel
 def _outline(x: Floats, y: Floats, t: Floats, down: Mask) -> tuple[Points, Floats]:
     """The means, and the square of each fourth difference as a share of the ink's own squares."""
     points, clock, _ = recorded_timeline(down, t)

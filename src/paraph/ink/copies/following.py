@@ -3,7 +3,7 @@
 import numpy as np
 
 from paraph._support.arrays import Indices, Singles
-from paraph._support.compiling import kernel
+from paraph._support.compiling import inlined, short_kernel
 
 # What it costs to stay at a knot of the original, and to go on by one to four of them.
 _STEPS = np.array([0.04, 0, 0, 0.01, 0.02], np.float32)
@@ -11,7 +11,7 @@ _JUMP, _WORST_MATCH = np.float32(1.2), np.float32(0.6)
 _REACH = len(_STEPS) - 1
 
 
-@kernel
+@short_kernel
 def follow(query: Singles, original: Singles, turn: complex) -> tuple[float, Indices]:
     """The mean cost, and the original's knot for each of the query's, by Viterbi's algorithm.
 
@@ -45,7 +45,7 @@ def follow(query: Singles, original: Singles, turn: complex) -> tuple[float, Ind
     return totals[rows, _REACH + best[rows]] / rows, matches
 
 
-@kernel
+@inlined
 def _lowest(values: Singles) -> int:
     """Floats that are not negative sort as their bits do, and a minimum of those is vectorised."""
     bits, least = values.view(np.int32), np.int32(2**31 - 1)

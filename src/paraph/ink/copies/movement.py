@@ -3,7 +3,7 @@
 import numpy as np
 
 from paraph._support.arrays import Floats, Indices, Points
-from paraph._support.compiling import inlined, kernel
+from paraph._support.compiling import loosely_rounded
 from paraph.ink.arithmetic import length
 from paraph.ink.copies.algebra import least_squares
 
@@ -18,7 +18,7 @@ _PACE, _SPEEDING, _DELAYS = 4, 5, 6
 _ROUNDING, _MOST_EXCUSED = 0.42, 0.1
 
 
-@kernel
+@loosely_rounded
 def unexplained_movement(
     places: Points,
     clock: Floats,
@@ -46,24 +46,24 @@ def unexplained_movement(
         whole += length(bends[k])
 
     on_curve, slopes = np.empty(len(along), np.complex128), np.empty(len(along), np.complex128)
-    rows = np.empty((len(middles), _DELAYS + strokes[-1] + 1), np.complex128)
-    misses, weights = np.empty(len(middles), np.complex128), np.empty(len(middles))
+    columns = np.empty((_DELAYS + strokes[-1] + 2, len(middles)), np.complex128)
+    misses, weights = columns[-1], np.empty(len(middles))
     # The matrix, as the two complex numbers that multiply a place and its conjugate.
     direct, mirrored, share = 0j, 0j, 1.0
     for hopeless in _HOPELESS:
         for i in range(len(along)):
             on_curve[i], slope = _at(original, original_clock, times[i])
             slopes[i] = direct * slope + mirrored * slope.conjugate()
-        rows[:], missed = 0, 0.0
+        columns[:], missed = 0, 0.0
         for k, i in enumerate(middles):
             bend = 0j
             for at, part in ((i - 1, -before[k]), (i, 1.0), (i + 1, before[k] - 1)):
                 bend += part * on_curve[at]
-                rows[k, _PACE] += part * along[at] * slopes[at]
-                rows[k, _SPEEDING] += part * along[at] ** 2 * slopes[at]
-                rows[k, _DELAYS + strokes[at]] += part * slopes[at]
-            rows[k, 0], rows[k, 1] = bend, 1j * bend
-            rows[k, 2], rows[k, 3] = bend.conjugate(), 1j * bend.conjugate()
+                columns[_PACE, k] += part * along[at] * slopes[at]
+                columns[_SPEEDING, k] += part * along[at] ** 2 * slopes[at]
+                columns[_DELAYS + strokes[at], k] += part * slopes[at]
+            columns[0, k], columns[1, k] = bend, 1j * bend
+            columns[2, k], columns[3, k] = bend.conjugate(), 1j * bend.conjugate()
             misses[k] = bends[k] - direct * bend - mirrored * bend.conjugate()
             missed += length(misses[k])
         excused = min(_ROUNDING * grid * len(middles) / whole, _MOST_EXCUSED)
@@ -72,7 +72,7 @@ def unexplained_movement(
             break
         for k in range(len(middles)):
             weights[k] = 1 / (length(misses[k]) + 0.5 * missed / len(middles))
-        step = least_squares(rows, misses, weights)
+        step = least_squares(columns, weights)
         direct, mirrored = direct + complex(step[0], step[1]), mirrored + complex(step[2], step[3])
         for i in range(len(along)):
             drift = (step[_PACE] + step[_SPEEDING] * along[i]) * along[i]
@@ -80,7 +80,7 @@ def unexplained_movement(
     return share
 
 
-@inlined
+@loosely_rounded
 def _straightened(times: Floats, along: Floats, stroke: Indices) -> Floats:
     """The nearest times that run at one pace, with any delay between strokes."""
     weights, straight = np.ones(len(times)), np.empty(len(times))
@@ -101,7 +101,7 @@ def _straightened(times: Floats, along: Floats, stroke: Indices) -> Floats:
     return straight
 
 
-@inlined
+@loosely_rounded
 def _at(places: Points, clock: Floats, time: float) -> tuple[complex, complex]:
     """The place and the velocity, by straight lines that run on past both ends."""
     low, high = 0, len(clock) - 1

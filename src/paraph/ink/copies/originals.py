@@ -4,10 +4,11 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
-from paraph._support.arrays import Floats, Indices, Mask
+from paraph._support.arrays import Indices, Mask
 from paraph._support.caching import per_signature
 from paraph.ink.copies.fingerprints import Fingerprint, Fingerprints, fingerprint
 from paraph.ink.copies.following import follow
@@ -63,7 +64,7 @@ class Originals:
         copied, correlations = self._fingerprints.compare(signature.fingerprint)
         if skip >= 0:
             copied[skip] = False
-        if copied.any() or not (signature.ink and (query := signature.recording)):
+        if np.count_nonzero(copied) or not (signature.ink and (query := signature.recording)):
             return copied
         if not len(windows := windows_of(query)):
             return copied
@@ -75,20 +76,24 @@ class Originals:
                 cells -= len(query.knots) * len(self._recordings[n].knots)
         likely = [n for n in sorted(costs, key=costs.__getitem__) if costs[n] < _DEAREST]
         # A thinned copy is harder to follow than a second signing, but has the same outline.
-        suspects = {
-            *likely[: _SUSPECTS + len(costs) // _A_FURTHER_SUSPECT],
-            *sorted(costs, key=lambda n: -abs(turns[n]))[:1],
-        }
-        shares = {n: unexplained(query, windows, self._recordings[n], matches[n]) for n in suspects}
-        if not shares:
+        suspects = {*likely[: _SUSPECTS + len(costs) // _A_FURTHER_SUSPECT], *islice(costs, 1)}
+        if not suspects:
             return copied
-        nearest = min(shares, key=lambda n: shares[n].sum())
+
+        def shares_of(signature: Recording, n: int) -> list[float]:
+            found: list[float] = unexplained(
+                signature, windows, self._recordings[n], matches[n]
+            ).tolist()
+            return found
+
+        shares = {n: shares_of(query, n) for n in suspects}
+        nearest = min(shares, key=lambda n: sum(shares[n]))
         # Taking each window from whichever explains it also finds a splice of two.
-        least = np.min(list(shares.values()), axis=0)
+        least = list(map(min, zip(*shares.values(), strict=True)))
         original = self._recordings[nearest]
-        if not _is_copy(least, original) and least.min() < _NEAR:
+        if min(least) < _NEAR and not _is_copy(least, original):
             unbent = _unbent(signature.ink, query, original, matches[nearest])
-            least = np.minimum(least, unexplained(unbent, windows, original, matches[nearest]))
+            least = list(map(min, least, shares_of(unbent, nearest)))
         copied[nearest] = _is_copy(least, original)
         return copied
 
@@ -101,10 +106,10 @@ def _followed(query: Recording, original: Recording, correlation: complex) -> tu
     return min(found, key=lambda each: each[0])
 
 
-def _is_copy(shares: Floats, original: Recording) -> bool:
+def _is_copy(shares: list[float], original: Recording) -> bool:
     """Few windows, or a short original, agree by chance more easily, so must agree better."""
     caution = (len(shares) / MOST_WINDOWS) ** 0.15 * min(len(original.knots) / _AMPLE, 1) ** 0.5
-    ordered = sorted(shares.tolist())
+    ordered = sorted(shares)
     return any(ordered[len(ordered) // part] < caution * limit for part, limit in _LIMITS.items())
 
 

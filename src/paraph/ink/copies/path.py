@@ -3,7 +3,7 @@
 import numpy as np
 
 from paraph._support.arrays import Indices, Points
-from paraph._support.compiling import inlined, kernel
+from paraph._support.compiling import loosely_rounded
 from paraph.ink.arithmetic import length, square
 from paraph.ink.copies.algebra import least_squares
 
@@ -14,7 +14,7 @@ _ROUGH_ROUNDS, _REACH = 3, 6
 _ALONG = 0.1
 
 
-@kernel
+@loosely_rounded
 def unexplained_path(
     places: Points, middles: Indices, guess: Indices, original: Points, strokes: Indices
 ) -> float:
@@ -25,7 +25,8 @@ def unexplained_path(
     """
     count = len(places)
     matches, feet = guess.copy(), np.empty(count, np.complex128)
-    rows, misses = np.empty((count, 6), np.complex128), np.empty(count, np.complex128)
+    columns = np.empty((7, count), np.complex128)
+    misses = columns[6]
     normals, weights = np.ones(count, np.complex128), np.ones(count)
     for i in range(count):
         feet[i] = original[guess[i]]
@@ -40,7 +41,7 @@ def unexplained_path(
             misses[i] = feet[i] - mapped
             usual += length(misses[i]) / count
             for column, part in enumerate((place, place.conjugate(), 1 + 0j)):
-                rows[i, 2 * column], rows[i, 2 * column + 1] = part, 1j * part
+                columns[2 * column, i], columns[2 * column + 1, i] = part, 1j * part
         if not is_rough:
             share = _share(feet, misses, middles)
             if share > hopeless:
@@ -48,15 +49,14 @@ def unexplained_path(
         for i in range(count):
             weights[i] = 1 / (length(misses[i]) + 0.5 * usual) if number else 1
             if not is_rough:
-                misses[i] = _across(misses[i], normals[i])
-                for column in range(6):
-                    rows[i, column] = _across(rows[i, column], normals[i])
-        step = least_squares(rows, misses, weights).view(np.complex128)
+                for column in range(7):
+                    columns[column, i] = _across(columns[column, i], normals[i])
+        step = least_squares(columns, weights).view(np.complex128)
         direct, mirrored, shift = direct + step[0], mirrored + step[1], shift + step[2]
     return share
 
 
-@inlined
+@loosely_rounded
 def _nearest(
     place: complex, near: int, original: Points, strokes: Indices
 ) -> tuple[int, complex, complex]:
@@ -74,17 +74,17 @@ def _nearest(
     return match, foot, normal * (1 / length(normal))
 
 
-@inlined
+@loosely_rounded
 def _share(feet: Points, misses: Points, middles: Indices) -> float:
     missed, whole = 0.0, 0.0
     for i in middles:
         chord = feet[i + 1] - feet[i - 1]
-        missed += length(misses[i] - (misses[i - 1] + misses[i + 1]) / 2)
+        missed += length(misses[i] - 0.5 * (misses[i - 1] + misses[i + 1]))
         whole += abs(((feet[i] - feet[i - 1]) * chord.conjugate()).imag) / (length(chord) + 1e-9)
     return (missed + 1e-6) / (whole + 1e-6)
 
 
-@inlined
+@loosely_rounded
 def _across(miss: complex, normal: complex) -> complex:
     turned = miss * normal.conjugate()
     return complex(turned.real, _ALONG * turned.imag)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from paraph._support.arrays import Floats, Indices, Points, Singles
-from paraph._support.compiling import kernel
+from paraph._support.compiling import short_kernel
 from paraph.ink.arithmetic import length, or_absent, standardise
 from paraph.ink.timing import RATE, inked_points
 from paraph.signature import Trajectory
@@ -50,7 +50,7 @@ def ink_of(signature: Trajectory) -> Ink:
     return Ink(*_ink(signature.x, signature.y, t, points[:_MOST_POINTS], starts))
 
 
-@kernel
+@short_kernel
 def _ink(
     x: Floats, y: Floats, t: Floats, points: Indices, starts: Indices
 ) -> tuple[Points, Floats, float]:
@@ -72,7 +72,7 @@ def recording(ink: Ink) -> Recording:
     return Recording(ink.places, ink.grid, *_joined(ink.places, ink.waits))
 
 
-@kernel
+@short_kernel
 def _joined(places: Points, waits: Floats) -> tuple[Points, Floats, Indices, Indices, Singles]:
     count, inked = len(places), 0
     usual = 0.0

@@ -3,7 +3,7 @@
 import numpy as np
 
 from paraph._support.arrays import Floats, Indices, Points
-from paraph._support.compiling import kernel
+from paraph._support.compiling import inlined, short_kernel
 from paraph.ink.arithmetic import length
 from paraph.ink.copies.movement import unexplained_movement
 from paraph.ink.copies.path import unexplained_path
@@ -21,7 +21,7 @@ _FIRST_LOOK, _UNLIKE = 3, 0.16
 _EVEN = 1e-6
 
 
-@kernel
+@short_kernel
 def windows_of(signature: Recording) -> Indices:
     """Rows of knots that have a neighbour on each side in their stroke, spread evenly."""
     places, knots = signature.places, signature.knots
@@ -46,7 +46,7 @@ def windows_of(signature: Recording) -> Indices:
     return windows[:kept]
 
 
-@kernel
+@short_kernel
 def unexplained(
     signature: Recording, windows: Indices, original: Recording, matches: Indices
 ) -> Floats:
@@ -66,7 +66,7 @@ def unexplained(
     return shares
 
 
-@kernel
+@inlined
 def _least_share(
     signature: Recording, window: Indices, original: Recording, matches: Indices
 ) -> float:

@@ -47,7 +47,7 @@ class Scorer(NamedTuple):
         return start, dict(added)
 
     def _raw(self, values: Floats) -> float:
-        return float((values * self.weights).sum()) + self.bias
+        return math.fsum((values * self.weights).tolist()) + self.bias
 
 
 def weakened(raw: float, caution: float, leniency: float) -> float:

@@ -1,6 +1,6 @@
 """Finds the references that fit the rest so badly that they may be a forger's or a stranger's."""
 
-import numpy as np
+from statistics import median
 
 from paraph.ink.devices import Numbers
 from paraph.methods.learned.calibration import Calibration
@@ -20,7 +20,7 @@ def doubtful(references: References, calibration: Calibration, group: Numbers) -
     while len(doubted) < min(max((len(group) - 1) // 2, len(group) == 2), _MOST_DOUBTED):
         remoteness = references.remoteness(kept)
         worst = 1 if len(kept) == 2 else int(remoteness.argmax())
-        if len(kept) > 2 and remoteness[worst] - np.median(remoteness) < _STANDS_OUT:
+        if len(kept) > 2 and remoteness[worst] - median(remoteness.tolist()) < _STANDS_OUT:
             break
         rest = kept[:worst] + kept[worst + 1 :]
         rough = references.rough_evidence(worst, kept) if len(kept) > 2 else None

@@ -1,11 +1,14 @@
 """A distance under which the ways in which one signer varies count for less."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from paraph._support.arrays import Singles
+from paraph._support.compiling import short_kernel
 from paraph._support.dense import dense
+from paraph._support.vectors import LANES, add_square, lane_sum, load, splat
 
 
 class OwnMetric:
@@ -16,10 +19,25 @@ class OwnMetric:
         if differences:
             rows = np.concatenate(differences)
             scatter = dense(rows.T.copy(), rows, self._zeros, -np.inf)
-            variances, axes = np.linalg.eigh(scatter + np.float32(1e-6) * self._matrix)
-            shrunk = (variances / variances.mean() + shrinkage) / (1 + shrinkage)
-            self._matrix = np.ascontiguousarray(axes / np.sqrt(shrunk), np.float32)
+            scatter += np.float32(1e-6) * self._matrix
+            relative = scatter * (width / scatter.trace())
+            shrunk = (relative + shrinkage * self._matrix) / (1 + shrinkage)
+            whitening = np.linalg.inv(np.linalg.cholesky(shrunk)).T
+            self._matrix = np.ascontiguousarray(whitening, np.float32)
 
     def lengths(self, differences: Singles) -> Singles:
-        scaled = dense(differences, self._matrix, self._zeros, -np.inf)
-        return np.asarray(np.sqrt(np.vecdot(scaled, scaled)))
+        return _lengths(differences, self._matrix, self._zeros)
+
+
+@short_kernel
+def _lengths(differences: Singles, matrix: Singles, zeros: Singles) -> Singles:
+    scaled, lengths = (
+        dense(differences, matrix, zeros, -np.inf),
+        np.empty(len(differences), np.float32),
+    )
+    for row in range(len(scaled)):
+        total = splat(np.float32(0))
+        for column in range(0, len(zeros), LANES):
+            total = add_square(total, load(scaled, row * len(zeros) + column))
+        lengths[row] = math.sqrt(lane_sum(total))
+    return lengths

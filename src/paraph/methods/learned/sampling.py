@@ -13,6 +13,8 @@ _LEAST_COMPARED = 5
 
 def sample(numbers: Numbers, is_affordable: Callable[[Numbers], bool] = lambda _: True) -> Numbers:
     """As many as are affordable, spread evenly from the first to the latest."""
+    if len(numbers) <= _LEAST_COMPARED:
+        return numbers
     for count in range(min(len(numbers), MOST_COMPARED), 0, -1):
         places = np.linspace(0, len(numbers) - 1, count).round().astype(int)
         chosen = tuple(numbers[place] for place in places)

@@ -23,12 +23,14 @@ def test_the_network_equals_its_formula(frames):
     np.testing.assert_allclose(network.run(inputs).described, expected, atol=1e-5)
 
 
-@pytest.mark.parametrize("skip", [-1, 1])
-def test_departures_equal_a_blend_along_each_alignment(skip):
+@pytest.mark.parametrize("own", [None, 0, 1, 2])
+def test_departures_equal_a_blend_along_each_alignment(own):
+    """The query is a new one, or one of the references against the rest."""
     random = np.random.default_rng(0)
     query, *references = (random.normal(0, 0.1, (n, WIDTH)).astype("f") for n in (23, 17, 40, 5))
+    query = query if own is None else references[own]
     warped, shares, visits, nearness = [], [], [], np.full((2, 3), np.inf)
-    for number in {0, 1, 2} - {skip}:
+    for number in {0, 1, 2} - {own}:
         reference = references[number]
         i, j = align(query[:, :OUTPUTS], reference[:, :OUTPUTS], penalty=0.05).path.T
         apart = query[i] - reference[j]
@@ -43,8 +45,10 @@ def test_departures_equal_a_blend_along_each_alignment(skip):
     traits = np.split(query - blend, OUTPUTS + np.array([0, 2, 3, 4, 5, 7]), axis=1)[:-1]
     expected = [np.average(np.linalg.norm(t, axis=1), weights=np.sum(visits, 0)) for t in traits]
 
-    found = departures(query, np.vstack(references), np.array([0, 17, 57, 62]), skip, 0.05, 8.0)
-    np.testing.assert_allclose(found[0], expected, rtol=1e-4)
-    np.testing.assert_allclose(found[1], nearness, rtol=1e-4)
-    np.testing.assert_allclose(found[2], np.sum(visits, 0) / np.sum(visits))
-    np.testing.assert_allclose(found[3], -traits[0], atol=1e-5)
+    known = np.vstack(references), np.array([0, 17, 57, 62])
+    asked, number = ((query, np.array([0, 23])), 0) if own is None else (known, own)
+    found, frames = departures(*asked, *known, 0.05, 8.0), slice(*asked[1][number : number + 2])
+    np.testing.assert_allclose(found[0][number], expected, rtol=1e-4)
+    np.testing.assert_allclose(found[1][number], nearness, rtol=1e-4)
+    np.testing.assert_allclose(found[2][frames], np.sum(visits, 0) / np.sum(visits))
+    np.testing.assert_allclose(found[3][frames], -traits[0], atol=1e-5)

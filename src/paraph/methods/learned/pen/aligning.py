@@ -2,12 +2,12 @@
 
 import cmath
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from paraph._support.arrays import Floats, Indices, Points, Singles
-from paraph._support.compiling import kernel
+from paraph._support.compiling import short_kernel
 from paraph.dtw import align
 from paraph.ink.motion import Motion
 from paraph.methods.learned.pen.blending import (
@@ -36,17 +36,18 @@ class Aligner:
         outlines = np.array([each.outline for each in references])
         shape = np.linalg.svd(outlines, full_matrices=False).Vh[0]
         self._outline = shape * _direction((outlines @ shape.conj()).sum())
-        self._tilt = sum(each.tilt.mean() for each in references if each.tilt is not None)
+        self._tilt = sum(m.tilt.sum() / len(m.tilt) for m in references if m.tilt is not None)
         frames = [self._frames(each) for each in references]
         self._packed = np.concatenate(frames)
         self._starts = np.array([0, *accumulate(map(len, frames))], np.intp)
 
     def measure(self, query: Motion) -> Departures:
-        return self._departures(self._frames(query), -1)
+        frames = self._frames(query)
+        return self._departures(frames, np.array([0, len(frames)], np.intp))[0]
 
-    def held_out(self, number: int) -> Departures:
-        """One of several references, against the rest."""
-        return self._departures(self._reference(number), number)
+    def held_out(self) -> list[Departures]:
+        """Each reference against the rest, or nothing for a lone one."""
+        return self._departures(self._packed, self._starts) if len(self._starts) > 2 else []
 
     def paths(self, query: Motion) -> list[Indices]:
         """The alignment with each reference, as rows of (query's frame, reference's frame)."""
@@ -66,9 +67,15 @@ class Aligner:
         pair = frames[:, :OUTPUTS], self._reference(number)[:, :OUTPUTS]
         return align(*pair, penalty=self._settings.penalty).path
 
-    def _departures(self, frames: Singles, skip: int) -> Departures:
+    def _departures(self, frames: Singles, starts: Indices) -> list[Departures]:
         penalty, sharpness = self._settings.penalty, self._settings.sharpness
-        return Departures(*departures(frames, self._packed, self._starts, skip, penalty, sharpness))
+        traits, distances, shares, differences, lags = departures(
+            frames, starts, self._packed, self._starts, penalty, sharpness
+        )
+        return [
+            Departures(traits[n], distances[n], shares[a:b], differences[a:b], lags[a:b])
+            for n, (a, b) in enumerate(pairwise(starts.tolist()))
+        ]
 
     def _frames(self, motion: Motion) -> Singles:
         match = complex(np.vdot(motion.outline, self._outline))
@@ -83,7 +90,7 @@ class Aligner:
         return _laid_out(described, motion.place * turn, pressure, tilt * tilt_turn)
 
 
-@kernel
+@short_kernel
 def _laid_out(described: Singles, place: Points, pressure: Floats, tilt: Points) -> Singles:
     frames = np.zeros((len(place), WIDTH), np.float32)
     for i in range(len(place)):

@@ -13,7 +13,7 @@ from paraph._support.arrays import Floats, Indices, Singles
 from paraph._support.compiling import inlined, kernel
 from paraph._support.vectors import LANES, add_product, add_square, lane_sum, load, splat, store
 from paraph.dtw.pair_kernel import warping_path
-from paraph.ink.filters import gaussian
+from paraph.ink.filters import filtered, gaussian
 from paraph.methods.learned.pen.descriptor import OUTPUTS
 
 # A frame is the descriptor, then these columns, then padding to fill the last vector.
@@ -43,67 +43,110 @@ class Departures(NamedTuple):
 
 @kernel
 def departures(
-    query: Singles,
+    queries: Singles,
+    query_starts: Indices,
     references: Singles,
     starts: Indices,
-    skip: int,
     penalty: float,
     sharpness: float,
 ) -> tuple[Floats, Floats, Floats, Singles, Floats]:
-    """The fields of `Departures`.
+    """The fields of `Departures`: the first two by query, and the rest by frame of `queries`.
 
-    Reference r is `references[starts[r] : starts[r + 1]]`, and
-    the one numbered `skip` is left out.
+    Reference r is `references[starts[r] : starts[r + 1]]`, and likewise for the queries. If there
+    are several, they must be the references, and each is compared with the rest.
     """
-    frames, reach = len(query), len(_NEIGHBOURHOOD) // 2
-    blend = np.zeros((frames, WIDTH), np.float32)
-    shares, visits = np.zeros(frames), np.zeros(frames)
-    distances, described = np.full((2, len(starts) - 1), np.inf), _described(query)
-    for r in range(len(starts) - 1):
-        if r == skip:
-            continue
-        reference = references[starts[r] : starts[r + 1]]
-        path = warping_path(described, _described(reference), penalty)
-        costs, matches, misplaced = np.zeros(frames), np.zeros(frames), 0.0
-        for step in range(len(path)):
-            i, j = path[step, 0], path[step, 1]
-            costs[i] += distance(query, i, reference, j)
-            matches[i] += 1
-            misplaced += _apart(query, i, reference, j, _EDGES[0], _EDGES[1])
-        distances[0, r] = 2 * sum(costs) / (frames + len(reference))
-        distances[1, r] = misplaced / len(path)
-
-        share, costs = np.empty(frames, np.float32), costs / matches
-        for i in range(frames):
-            nearby = 0.0
-            for k in range(len(_NEIGHBOURHOOD)):
-                at = min(max(i + k - reach, 0), frames - 1)
-                nearby += _NEIGHBOURHOOD[k] * costs[at]
-            share[i] = math.exp(-sharpness * nearby) / matches[i]
-            shares[i] += share[i] * matches[i]
-            visits[i] += matches[i]
-        for step in range(len(path)):
-            i, j = path[step, 0], path[step, 1]
-            for column in range(0, WIDTH, LANES):
-                at, source = i * WIDTH + column, load(reference, j * WIDTH + column)
-                store(blend, at, add_product(load(blend, at), splat(share[i]), source))
-
-    traits, differences = np.zeros(len(_EDGES)), np.empty((frames, OUTPUTS), np.float32)
-    lags = np.empty(frames)
-    for i in range(frames):
-        scale = np.float32(1 / shares[i])
-        for column in range(WIDTH):
-            blend[i, column] *= scale
-        for column in range(OUTPUTS):
-            differences[i, column] = blend[i, column] - query[i, column]
-        lags[i] = frames * (blend[i, PROGRESS] - query[i, PROGRESS])
-        traits[0] += visits[i] * distance(query, i, blend, i)
-        for trait in range(1, len(traits)):
-            traits[trait] += visits[i] * _apart(
-                query, i, blend, i, _EDGES[trait - 1], _EDGES[trait]
+    count, total = len(query_starts) - 1, len(queries)
+    blends, distances = (
+        np.zeros((total, WIDTH), np.float32),
+        np.full((count, 2, len(starts) - 1), np.inf),
+    )
+    shares, visits = np.zeros(total), np.zeros(total)
+    for q in range(count):
+        own = slice(query_starts[q], query_starts[q + 1])
+        query, described = queries[own], _described(queries[own])
+        for r in range(q + 1 if count > 1 else 0, len(starts) - 1):
+            other = slice(starts[r], starts[r + 1])
+            reference = references[other]
+            path = warping_path(described, _described(reference), penalty)
+            costs, misplaced = np.empty(len(path)), 0.0
+            for step in range(len(path)):
+                i, j = path[step, 0], path[step, 1]
+                costs[step] = distance(query, i, reference, j)
+                misplaced += _apart(query, i, reference, j, _EDGES[0], _EDGES[1])
+            distances[q, 0, r] = 2 * sum(costs) / (len(query) + len(reference))
+            distances[q, 1, r] = misplaced / len(path)
+            _blend(
+                reference,
+                path[:, 0],
+                path[:, 1],
+                costs,
+                sharpness,
+                blends[own],
+                shares[own],
+                visits[own],
             )
-    # An array's own `sum` would make Numba import SciPy at each start.
-    return traits / sum(visits), distances, visits / sum(visits), differences, lags
+            if count > 1:  # one alignment serves both ways
+                distances[r, 0, q], distances[r, 1, q] = distances[q, 0, r], distances[q, 1, r]
+                _blend(
+                    query,
+                    path[:, 1],
+                    path[:, 0],
+                    costs,
+                    sharpness,
+                    blends[other],
+                    shares[other],
+                    visits[other],
+                )
+
+    traits, differences = np.zeros((count, len(_EDGES))), np.empty((total, OUTPUTS), np.float32)
+    lags = np.empty(total)
+    for q in range(count):
+        begin, end = query_starts[q], query_starts[q + 1]
+        # An array's own `sum` would make Numba import SciPy at each start.
+        steps = sum(visits[begin:end])
+        for i in range(begin, end):
+            visits[i] /= steps
+            scale = np.float32(1 / shares[i])
+            for column in range(WIDTH):
+                blends[i, column] *= scale
+            for column in range(OUTPUTS):
+                differences[i, column] = blends[i, column] - queries[i, column]
+            lags[i] = (end - begin) * (blends[i, PROGRESS] - queries[i, PROGRESS])
+            traits[q, 0] += visits[i] * distance(queries, i, blends, i)
+            for trait in range(1, len(_EDGES)):
+                apart = _apart(queries, i, blends, i, _EDGES[trait - 1], _EDGES[trait])
+                traits[q, trait] += visits[i] * apart
+    return traits, distances, visits, differences, lags
+
+
+@inlined
+def _blend(
+    reference: Singles,
+    frames: Indices,
+    matched: Indices,
+    costs: Floats,
+    sharpness: float,
+    blend: Singles,
+    shares: Floats,
+    visits: Floats,
+) -> None:
+    """Add a reference to the sums of a query, along a path that has `costs` at its steps."""
+    local, matches = np.zeros(len(blend)), np.zeros(len(blend))
+    for step, i in enumerate(frames):
+        local[i] += costs[step]
+        matches[i] += 1
+    for i in range(len(blend)):
+        local[i] /= matches[i]
+    share = filtered(local, _NEIGHBOURHOOD)
+    for i in range(len(blend)):
+        share[i] = math.exp(-sharpness * share[i])
+        shares[i] += share[i]
+        visits[i] += matches[i]
+    for step, i in enumerate(frames):
+        weight = splat(np.float32(share[i] / matches[i]))
+        for column in range(0, WIDTH, LANES):
+            at, source = i * WIDTH + column, load(reference, matched[step] * WIDTH + column)
+            store(blend, at, add_product(load(blend, at), weight, source))
 
 
 @inlined

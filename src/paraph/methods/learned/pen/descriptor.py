@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from paraph._support.arrays import Floats, Points, Singles
-from paraph._support.compiling import kernel
+from paraph._support.compiling import short_kernel
 from paraph._support.dense import COLUMNS, dense
 from paraph.ink.motion import STRIDE
 from paraph.methods.learned.model_file import ModelFile
@@ -51,7 +51,7 @@ class Descriptors(NamedTuple):
     timed: Descriptor
 
 
-@kernel
+@short_kernel
 def _run(
     inputs: Singles, first: Singles, first_bias: Singles, second: Singles, second_bias: Singles
 ) -> tuple[Singles, Singles, Singles]:
@@ -68,7 +68,7 @@ def _run(
     return hidden, gain, outputs
 
 
-@kernel
+@short_kernel
 def windows(velocity: Points, contact: Floats) -> Singles:
     """The network's inputs, as [frame, sample and signal]: direction, log speed and lift."""
     signals = np.zeros((len(velocity) + _SPAN) * _SIGNALS, np.float32)

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from statistics import median
 
 import numpy as np
 
 from paraph._support.arrays import Floats
-from paraph.ink.filters import filtered, gaussian
+from paraph.ink.filters import gaussian, straying
 from paraph.ink.motion import Motion, motion, slowness
 from paraph.ink.taps import readings, without_dots, without_stray_taps
 from paraph.ink.triviality import intricacy
@@ -54,15 +55,15 @@ class Reading:
         if self._shape_share:
             self._shapes = Reading(descriptors, settings, signatures, timed=False)
 
-        own = [self.aligner.held_out(number) for number in range(count) if count > 1]
+        own = self.aligner.held_out()
         self._metric = OwnMetric([each.differences for each in own], OUTPUTS, settings.shrinkage)
-        stumbles = [np.abs(each.lags - filtered(each.lags, _PHRASE)).mean() for each in own]
-        marks = np.median([intricacy(each) for each in bodies])
+        least, most = settings.slowness_seen
         self._signer = (
-            float(np.clip(np.mean(list(map(slowness, motions))), *settings.slowness_seen)),
+            min(max(sum(map(slowness, motions)) / count, least), most),
             min(max(pace, -settings.most_pace), settings.most_pace),
-            float(np.mean(np.log(np.add(stumbles, 0.1)))) if own else 0.0,
+            sum(math.log(straying(each.lags, _PHRASE) + 0.1) for each in own) / count,
         )
+        marks = median(map(intricacy, bodies))
         self._caution = settings.caution_for_marks * max(math.log(settings.intricacy[1] / marks), 0)
 
         self.baseline, self.held_out = np.zeros(len(TERMS)), np.empty((len(own), len(TERMS)))
@@ -87,8 +88,8 @@ class Reading:
 
     def held_out_evidence(self, place: int) -> Evidence:
         """On one reference. It is only rough, as that reference helped to measure the others."""
-        baseline = np.zeros(len(TERMS))
-        baseline[:_DISTANCES] = np.delete(self.held_out, place, axis=0)[:, :_DISTANCES].mean(axis=0)
+        baseline = (self.held_out.sum(axis=0) - self.held_out[place]) / (len(self.held_out) - 1)
+        baseline[_DISTANCES:] = 0
         return Evidence(self.held_out[place], baseline, case_of(self._offered), self._caution)
 
     def weigh(self, query: Trajectory, measured: Motion, found: Departures) -> Evidence:

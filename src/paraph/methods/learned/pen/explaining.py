@@ -55,9 +55,7 @@ def details(signature: Trajectory, references: Reading, shared: Channels) -> Det
     paths, nearest = aligner.paths(query), int(found.distances[0].argmin())
     own = np.full(len(departures), _USUAL_DEPARTURE)
     if count > 1:
-        own = np.mean(
-            [along(paths[n], _by_frame(aligner.held_out(n))) for n in range(count)], axis=0
-        )
+        own = np.mean(list(map(along, paths, map(_by_frame, aligner.held_out()))), axis=0)
     departure = filtered(departures, _SMOOTHING) / filtered((own + own.mean()) / 2, _SMOOTHING)
 
     signals = {}

@@ -104,8 +104,8 @@ class PenReferences:
         return self._shared(query, among).names
 
     def evidence(self, query: Trajectory, among: Numbers) -> Evidence | Copy:
-        if (copied := self._originals.copied_by(as_original(query))).any():
-            return Copy(tuple(np.flatnonzero(copied).tolist()))
+        if copied := self._originals.copied_by(as_original(query)).nonzero()[0].tolist():
+            return Copy(tuple(copied))
         reading = self._reading(among, self._shared(query, among).time)
         measured, found = reading.measure(query)
         if pair := averaged(reading, measured, found):

@@ -6,9 +6,10 @@ from itertools import product
 
 import numpy as np
 
-from paraph._support.arrays import Mask
+from paraph._support.arrays import Floats, Mask
 from paraph._support.caching import per_signature
-from paraph.ink.channels import Channels, channels_of
+from paraph._support.compiling import short_kernel
+from paraph.ink.channels import Channels, channels_of, inked_range
 from paraph.signature import Trajectory
 
 # What a query and the references may share. The calibration has an entry for each.
@@ -40,11 +41,16 @@ def usable_channels(signature: Trajectory) -> Channels:
     channels = channels_of(signature)
     if not channels.pressure or signature.pressure is None:
         return channels
-    pressed = signature.pressure[signature.pen_down]
-    top = pressed.max()
-    saturated = np.count_nonzero(pressed == top) > _MOST_SATURATED * len(pressed)
-    flat = top - pressed.min() < _LEAST_PRESSURE_RANGE * top
-    return channels._replace(pressure=not (saturated or flat))
+    return channels._replace(pressure=_tells_force(signature.pressure, signature.pen_down))
+
+
+@short_kernel
+def _tells_force(pressure: Floats, down: Mask) -> bool:
+    least, top = inked_range(pressure, down)
+    saturated = inked = 0
+    for i in range(len(down)):
+        inked, saturated = inked + down[i], saturated + (down[i] and pressure[i] == top)
+    return saturated <= _MOST_SATURATED * inked and top - least >= _LEAST_PRESSURE_RANGE * top
 
 
 def offered_channels(references: Iterable[Trajectory]) -> Channels:

@@ -20,6 +20,9 @@ _Pool = tuple[Callable[[Any], Any], int]
 _WORTH_STARTING, _STREAM_GOES_ON = 5.0, 8
 _TASKS_A_WORKER = 3
 _SECONDS_TO_CONNECT = 10
+# Each has one core. It keeps a page's memory for the next page, as fresh memory is slow to touch.
+_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+_ENVIRONMENT |= {"MALLOC_MMAP_THRESHOLD_": str(2**26), "MALLOC_TRIM_THRESHOLD_": str(2**28)}
 
 
 class _Parcel(Generic[Task]):
@@ -92,10 +95,9 @@ def _processes(work: Callable[[Any], Any], count: int) -> Iterator[_Pool]:
     # Unlike multiprocessing, loky neither forks a threaded program nor runs its script again.
     from loky import ProcessPoolExecutor
 
-    one_thread = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
     # With a time limit, a worker whose program was killed does not linger.
     pool = ProcessPoolExecutor(
-        count, timeout=30, initializer=_keep, initargs=(work,), env=one_thread
+        count, timeout=30, initializer=_keep, initargs=(work,), env=_ENVIRONMENT
     )
     try:
         yield (lambda task: pool.submit(_run_kept, task)), count

@@ -83,7 +83,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # names may be outside the terminal's alphabet
         sys.stdout.reconfigure(errors="backslashreplace")
     # Importing Numba makes so many objects that collecting among them costs much of a short run.
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
     # Python would otherwise end at once, and leave a half-written file behind.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))

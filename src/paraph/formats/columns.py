@@ -53,10 +53,8 @@ def from_columns(
     stroke, down = _contact(held, columns)
     if down is not None:
         channels["pen_down"] = down
-    signature = with_lifts(channels, stroke, source)
-    if "device" not in held:
-        return signature
-    return Trajectory(**vars(signature) | {"device": from_cell(str(held["device"][0]))})
+    device = from_cell(str(held["device"][0])) if "device" in held else None
+    return with_lifts(channels, stroke, source, device)
 
 
 def _holds(role: str, column: Column, cells: Cells) -> bool:

@@ -14,7 +14,7 @@ from paraph.formats.cells import Cells, is_grouped, may_have_thousands
 from paraph.formats.column_names import Column, find_columns, y_points_down
 from paraph.formats.columns import from_columns
 from paraph.formats.hints import Hints
-from paraph.formats.table import MOST_TITLE_LINES, split_lines
+from paraph.formats.table import MOST_TITLE_LINES, require_short
 from paraph.signature import Trajectory
 
 _SEPARATORS = ("\t", ";", ",", "|", " ")
@@ -28,10 +28,8 @@ _HEADINGS = {"t": "t (s)", "azimuth": "azimuth (deg)", "altitude": "altitude (de
 
 def loads(text: str, source: str | None, hints: Hints) -> Trajectory | None:
     """None if neither a header nor the hints name x and y."""
-    head = [
-        line[:_LONGEST_LINE]
-        for line in text[: 2**20].split("\n", MOST_TITLE_LINES)[:MOST_TITLE_LINES]
-    ]
+    lines = text.split("\n")
+    head = [line[:_LONGEST_LINE] for line in lines[:MOST_TITLE_LINES]]
     found = _find_header(head) or _find_first_row(head, hints.names)
     if found is None:
         return None
@@ -40,7 +38,7 @@ def loads(text: str, source: str | None, hints: Hints) -> Trajectory | None:
     if announced:
         separator, start = " ", head.index(announced[0]) + 1
     columns = find_columns(names)
-    lines = split_lines(text, _LONGEST_LINE)
+    require_short(lines, _LONGEST_LINE)
     cells = _plain_cells(lines[start:], separator, len(names), columns)
     if cells is None:
         _, rows = _rows(lines, start, separator, names, columns)

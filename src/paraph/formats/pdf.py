@@ -41,7 +41,8 @@ def render(data: bytes, index: int) -> Image.Image:
             pdfium.raw.FPDFPage_Flatten(page, pdfium.raw.FLAT_NORMALDISPLAY)
             page.close()
             page = document[index]
-        bitmap = page.render(scale=scale, rev_byteorder=True)
-        image: Image.Image = bitmap.to_pil().convert("RGB")
+        # The sides are rounded up. One pixel too many would blur a scan that fills the page.
+        bitmap = page.render(scale=scale - 0.5 / max(page.get_size()))
+        image: Image.Image = bitmap.to_pil()
         bitmap.close()
         return image

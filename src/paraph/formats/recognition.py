@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+import io
 import re
 from typing import Any
 
@@ -155,4 +156,4 @@ def _text(data: bytes) -> str:
             "neither an image nor UTF-8 text; save pen data as UTF-8",
             line=data.count(b"\n", 0, error.start) + 1,
         ) from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)

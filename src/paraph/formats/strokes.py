@@ -12,16 +12,18 @@ from paraph.limits import MAX_POINTS
 from paraph.signature import Trajectory
 
 
-def with_lifts(channels: Mapping[str, Any], stroke: ArrayLike, source: str | None) -> Trajectory:
+def with_lifts(
+    channels: Mapping[str, Any], stroke: ArrayLike, source: str | None, device: str | None = None
+) -> Trajectory:
     """Wherever the `stroke` of the points changes under the pen, the last point is repeated up."""
-    whole, numbers = Trajectory(**channels, source=source), np.asarray(stroke)
+    whole, numbers = Trajectory(**channels, device=device, source=source), np.asarray(stroke)
     ends = np.flatnonzero((numbers[1:] != numbers[:-1]) & whole.pen_down[1:] & whole.pen_down[:-1])
     if len(ends) == 0:
         return whole
     points = np.insert(np.arange(len(whole)), ends + 1, ends)
     lifted = {name: getattr(whole, name)[points] for name in {*channels, "pen_down"}}
     lifted["pen_down"][ends + 1 + np.arange(len(ends))] = False
-    return Trajectory(**lifted, source=source)
+    return Trajectory(**lifted, device=device, source=source)
 
 
 def numbered(lengths: ArrayLike) -> Indices:

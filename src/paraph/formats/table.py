@@ -58,7 +58,8 @@ class Table:
 
 def require_few_rows(data: bytes) -> None:
     """Refuse a long table before any work on it. Every other row may be empty."""
-    lines = max(data.count(b"\n"), data.count(b"\r")) - MOST_TITLE_LINES
+    codes = np.frombuffer(data, np.uint8)
+    lines = max(np.count_nonzero(codes == end) for end in b"\n\r") - MOST_TITLE_LINES
     if lines > MAX_POINTS and (
         lines > 2 * MAX_POINTS
         or data.translate(_ONES, _NEITHER).count(b"\n1") > MAX_POINTS + MOST_TITLE_LINES
@@ -66,16 +67,16 @@ def require_few_rows(data: bytes) -> None:
         raise FileError(f"the file has more rows than the limit of {MAX_POINTS:,} points")
 
 
-def split_lines(text: str, limit: int) -> list[str]:
-    lines = text.split("\n")
-    if len(longest := max(lines, key=len)) > limit:
-        raise FileError("the line is too long for a row of pen data", line=lines.index(longest) + 1)
-    return lines
+def require_short(lines: list[str], limit: int) -> None:
+    if max(map(len, lines)) > limit:
+        number = lines.index(max(lines, key=len)) + 1
+        raise FileError("the line is too long for a row of pen data", line=number)
 
 
 def parse_table(text: str, source: str | None) -> Table:
     """Take any separator, empty rows and a title; refuse a table that is damaged or cut short."""
-    lines = split_lines(text, _LONGEST_LINE)
+    lines = text.split("\n")
+    require_short(lines, _LONGEST_LINE)
     if any(mark in text for mark in ',;|"'):
         lines = [_spaced(line) for line in lines]
 

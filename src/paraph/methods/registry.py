@@ -4,14 +4,12 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from paraph import methods
 from paraph._support.files import PathLike
 from paraph.errors import ArgumentError, EnrolmentError
 from paraph.limits import require_reference_count
 from paraph.methods import learned
-from paraph.methods.hsmm import Hsmm
-from paraph.methods.kernel_fusion import KernelFusion
 from paraph.methods.learned.model_file import open_model
-from paraph.methods.plain_dtw import PlainDtw
 from paraph.signature import Signature
 from paraph.verification import Method, Policy, Template
 from paraph.verification.documents import specimens
@@ -51,11 +49,12 @@ class DefaultMethod:
         return (usable or parts)[0]
 
 
+# Each is imported when it is first asked for.
 _METHODS: dict[str, Callable[[], Method]] = {
     "default": DefaultMethod,
-    "dtw": PlainDtw.shipped,
-    "kernel-fusion": KernelFusion,
-    "hsmm": Hsmm,
+    "dtw": lambda: methods.plain_dtw.PlainDtw.shipped(),
+    "kernel-fusion": lambda: methods.kernel_fusion.KernelFusion(),
+    "hsmm": lambda: methods.hsmm.Hsmm(),
 }
 
 

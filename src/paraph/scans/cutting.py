@@ -11,6 +11,7 @@ from paraph._support.arrays import Floats, Mask, Singles
 from paraph.scans.darkness import darkness, find_strokes, is_light_on_dark, noise_floor
 from paraph.scans.lifting import lift
 from paraph.scans.mending import NO_PRINT, mended
+from paraph.scans.morphology import dilated
 from paraph.signature.scan import WHITE, Handwriting, Page
 
 # These are shares of the box's longer side. Flourishes run out of a box, and are followed so far.
@@ -110,8 +111,9 @@ def _cut_once(page: Page, box: Floats, source: str | None, alone: bool) -> CutOu
 
 def _attached(ink: Singles, inside: tuple[slice, slice], gap: int) -> Mask:
     """The strokes that belong in the box, with their soft edges."""
-    labels, count = ndimage.label(ndimage.maximum_filter(ink > 0, 2 * gap + 1))
-    whole = np.bincount(labels.ravel(), ink.ravel(), count + 1)
-    within = np.bincount(labels[inside].ravel(), ink[inside].ravel(), count + 1)
-    kept = (within > _MOSTLY_INSIDE * whole) | (within > _MAIN_PART * within.sum())
-    return np.asarray(kept[labels])
+    labels, count = ndimage.label(dilated(ink > 0, 2 * gap + 1))
+    inked, within = ink > 0, ink[inside] > 0
+    whole = np.bincount(labels[inked], ink[inked], count + 1)
+    boxed = np.bincount(labels[inside][within], ink[inside][within], count + 1)
+    kept = (boxed > _MOSTLY_INSIDE * whole) | (boxed > _MAIN_PART * boxed.sum())
+    return np.asarray(kept.take(labels))

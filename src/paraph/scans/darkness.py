@@ -6,6 +6,7 @@ import numpy as np
 from scipy import ndimage
 
 from paraph._support.arrays import Floats, Indices, Pixels, Points, Singles
+from paraph.scans.morphology import closed
 
 NEIGHBOURS = np.ones((3, 3), np.bool_)
 _SIDES = ((-1, 0), (1, 0), (0, -1), (0, 1))
@@ -44,7 +45,7 @@ def darkness(grey: Pixels, size: float | None = None) -> Singles:
     """From 0 for paper to 1 for black. The writing is `size` pixels long, or fills the picture."""
     # The light is read from a smoothed copy, as the brightest pixel of a noisy patch is no guide.
     window = _window(size or max(grey.shape))
-    paper = ndimage.grey_closing(ndimage.uniform_filter(grey, 3), window, mode="nearest")
+    paper = closed(ndimage.uniform_filter(grey, 3), window)
     dark = (paper - grey.astype(np.float32)) / np.maximum(paper, _DARKEST_PAPER)
     return np.asarray(dark - np.median(dark[::2, ::2]), np.float32)
 

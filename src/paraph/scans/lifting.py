@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageChops, ImageOps
-from scipy import ndimage
 from scipy.special import expit
 
 from paraph._support.arrays import Mask, Pixels, Singles
@@ -13,6 +12,7 @@ from paraph.scans import networks
 from paraph.scans.colours import filtered
 from paraph.scans.darkness import darkness, is_light_on_dark
 from paraph.scans.lines import PLAIN, doubtful_lines
+from paraph.scans.morphology import closed, dilated
 
 # The network sees a signature at about this length in pixels.
 WORKING_SIZE = 352
@@ -64,8 +64,8 @@ def lift(picture: Image.Image, size: float) -> Layers:
         printed = (layers.dark - layers.by_hand > depth / 4) & layers.printed
         reach = round(_NEAR * size) | 1
         # Among print, some of it may have been taken for the pen, and would give it a false colour.
-        apart = pen & ~ndimage.maximum_filter(printed, round(_APART * size) | 1)
-        printed &= ndimage.maximum_filter(pen, reach)
+        apart = pen & ~dilated(printed, round(_APART * size) | 1)
+        printed &= dilated(pen, reach)
         pen = apart if apart.sum() > _ENOUGH_APART * pen.sum() else pen
         if (grey := filtered(np.asarray(picture), pen, printed)) is not None:
             seen = _separated(Image.fromarray(grey), size)._replace(unfiltered=layers.dark)
@@ -76,9 +76,9 @@ def lift(picture: Image.Image, size: float) -> Layers:
 
 def _bridged(layers: Layers, opaque: Mask, size: float) -> Layers:
     """Black print hides a stroke in every colour, so the gap that it leaves is closed."""
-    closed = ndimage.grey_closing(layers.by_hand, round(_WIDEST_GAP * size) | 1)
-    hidden = ndimage.maximum_filter(opaque & (layers.dark < closed / 2), 3) & (closed > layers.dark)
-    dark, by_hand = (np.where(hidden, closed, each) for each in layers[:2])
+    filled = closed(layers.by_hand, round(_WIDEST_GAP * size) | 1)
+    hidden = dilated(opaque & (layers.dark < filled / 2), 3) & (filled > layers.dark)
+    dark, by_hand = (np.where(hidden, filled, each) for each in layers[:2])
     return Layers(dark, by_hand, np.where(hidden, np.float32(1), layers.chance), layers.unfiltered)
 
 

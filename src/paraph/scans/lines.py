@@ -5,6 +5,7 @@ from scipy import ndimage
 
 from paraph._support.arrays import Mask, Singles
 from paraph.scans.darkness import NEIGHBOURS
+from paraph.scans.morphology import dilated
 
 # A logit is doubtful under this, and under this share of what the signature's strokes get.
 _SURE_LOGIT, _SURE_SHARE = 3.5, 0.55
@@ -29,8 +30,7 @@ def doubtful_lines(logit: Singles, inked: Mask) -> Mask | None:
     places, runs = columns + 1j * rows, labels[rows, columns]
     # A corner of a box is no line, but it leads on to plain print and to no sure stroke.
     beside_print, beside_hand = (
-        np.unique(labels[ndimage.maximum_filter(inked & side, 3)])
-        for side in (logit <= PLAIN, ~is_doubtful)
+        np.unique(labels[dilated(inked & side, 3)]) for side in (logit <= PLAIN, ~is_doubtful)
     )
     lines[rows, columns] = (runs > 0) & np.isin(runs, np.setdiff1d(beside_print, beside_hand))
     for run in np.flatnonzero(np.bincount(runs)[1:] >= _SHORTEST) + 1:
@@ -42,4 +42,4 @@ def doubtful_lines(logit: Singles, inked: Mask) -> Mask | None:
             own |= (length > _LONG) & (np.abs(offsets.imag) < breadth / 2 + 0.7)
             lines[rows[own], columns[own]] = True
             has_print |= len(np.unique(offsets.real[own] // 2)) > _RULED / 2
-    return lines | (ndimage.maximum_filter(lines, 3) & is_doubtful) if has_print else None
+    return lines | (dilated(lines, 3) & is_doubtful) if has_print else None

@@ -6,6 +6,7 @@ from scipy import ndimage
 from paraph._support.arrays import Singles
 from paraph.scans.darkness import NEIGHBOURS
 from paraph.scans.lifting import Layers
+from paraph.scans.morphology import dilated
 
 # Ink is all by hand if less than this share of it is plainly print, and this much is handwriting.
 NO_PRINT, _MOSTLY_HAND = 0.03, 0.8
@@ -18,7 +19,7 @@ _SURE = 0.85
 def mended(layers: Layers, floor: float) -> Singles:
     """Nothing fainter than `floor` is ink."""
     labels, _ = ndimage.label(layers.dark > floor, NEIGHBOURS)
-    at = np.nonzero(labels)
+    at = labels > 0
     patch, (dark, by_hand, printed) = (
         labels[at],
         (each[at] for each in (*layers[:2], layers.printed)),
@@ -37,7 +38,7 @@ def mended(layers: Layers, floor: float) -> Singles:
     if not crossed.any():
         return ink
     _clear_leftovers(ink, layers, floor)
-    crossed = ndimage.maximum_filter(crossed, 5)
+    crossed = dilated(crossed, 5)
     if (clear := ink[~crossed & (ink > floor)]).size:
         # What is darker there than the pen is elsewhere is print that shows through.
         np.minimum(ink, np.percentile(clear, _DARKEST_PEN_PERCENTILE), out=ink, where=crossed)
@@ -47,7 +48,7 @@ def mended(layers: Layers, floor: float) -> Singles:
 def _clear_leftovers(ink: Singles, layers: Layers, floor: float) -> None:
     """Small pieces that were cut from print stay only if the network is sure of them."""
     labels, _ = ndimage.label(ink > floor, NEIGHBOURS)
-    at = np.nonzero(labels)
+    at = labels > 0
     piece, kept, dark = labels[at], ink[at], layers.dark[at]
     whole, sure, cut = (
         np.bincount(piece, each)[piece] for each in (kept, kept * layers.chance[at], kept < dark)

@@ -13,6 +13,7 @@ from paraph._support.processes import spread
 from paraph.errors import NoSignatureError, ParaphError, file_errors
 from paraph.formats.hints import Hints
 from paraph.formats.reading import content, parse
+from paraph.formats.recognition import is_image
 from paraph.methods.identity import identity
 from paraph.methods.registry import is_built_in, method_for
 from paraph.store import journal
@@ -27,6 +28,8 @@ from paraph.verification import Policy, Verdict
 from paraph.verification.policy import policy_of
 
 _ROWS_A_TASK, _BYTES_A_TASK = 100, 2**20
+# A small picture still takes long, and short tasks keep all cores busy.
+_LEAST_FOR_A_PICTURE = _BYTES_A_TASK // 2
 
 
 @dataclass(frozen=True)
@@ -122,7 +125,8 @@ def _tasks(store: Store, manifest: Path, setting: Callable[[str], str]) -> Itera
     items, size = [], 0
     for row in rows(manifest):
         items.append(item := _read(manifest, row))
-        size += len(item.data or b"")
+        data = item.data or b""
+        size += max(len(data), _LEAST_FOR_A_PICTURE * is_image(data))
         if len(items) >= _ROWS_A_TASK or size >= _BYTES_A_TASK:
             yield _task(store, items, setting)
             items, size = [], 0

@@ -44,9 +44,7 @@ def from_root(root: Element, source: str | None, hints: Hints) -> Trajectory:
     if "t" in shared:
         _put_on_one_clock([part["t"] for part in parts], starts)
     joined = {name: np.concatenate([part[name] for part in parts]) for name in shared}
-    signature = with_lifts(joined, numbers, source)
-    device = root.findtext("annotation[@type='paraph:device']")
-    return Trajectory(**vars(signature) | {"device": device}) if device else signature
+    return with_lifts(joined, numbers, source, root.findtext("annotation[@type='paraph:device']"))
 
 
 def _traces(

@@ -1,5 +1,8 @@
+import io
+
 import numpy as np
 import pytest
+from PIL import Image
 
 import paraph
 
@@ -40,3 +43,9 @@ def test_a_hidden_widget_is_not():
 
 def test_a_page_with_a_point_for_each_pixel_of_a_scan_is_drawn_smaller():
     assert paraph.read(pdf("", WIDGET, side=3500)).pixels.size < 13_000_000
+
+
+def test_a_scan_that_fills_an_a4_page_comes_back_pixel_for_pixel():
+    stripes = np.tile(np.arange(2480) % 2 == 0, (3508, 1))
+    Image.fromarray(stripes).save(stream := io.BytesIO(), "PDF", dpi=(300, 300))
+    np.testing.assert_array_equal(paraph.read(stream.getvalue()).pixels, 255 * stripes)

@@ -10,6 +10,7 @@ import paraph
 from paraph.ink.rendering import on_paper
 from paraph.scans import tracing_of
 from paraph.scans.darkness import darkness
+from paraph.scans.morphology import closed, dilated
 
 SIZE = (900, 560)
 
@@ -120,3 +121,15 @@ def test_straight_strokes_by_a_mouse_are_ink():
     (found,) = paraph.find(np.asarray(sheet))
     kept, whole = ((each < 128).sum() for each in (found.signature.pixels, np.asarray(sheet)))
     assert kept > 0.95 * whole
+
+
+@pytest.mark.parametrize("side", [1, 3, 5, 21, 99])
+@pytest.mark.parametrize("kind", [np.uint8, np.float32])
+def test_dilation_and_closing_equal_scipys(side, kind):
+    plane = np.random.default_rng(side).uniform(0, 255, (37, 50)).astype(kind)
+    for each in (plane, plane > 250):
+        expected = ndimage.maximum_filter(each, side, mode="nearest")
+        np.testing.assert_array_equal(dilated(each, side), expected)
+    np.testing.assert_array_equal(
+        closed(plane, side), ndimage.grey_closing(plane, side, mode="nearest")
+    )

@@ -1,3 +1,5 @@
+import base64
+import json
 import secrets
 import shutil
 from functools import partial
@@ -15,6 +17,7 @@ import paraph
 from paraph.ink.rendering import on_paper
 from paraph.store import schema
 from paraph.store.keyring import new_key
+from paraph.store.packing import pack
 
 
 def execute(store, statement):
@@ -163,6 +166,16 @@ def test_deleting_leaves_no_byte_in_sqlites_files(tmp_path, signer, references):
             for part in (row.name.encode(), row.secret[:16], row.sealed[:16], row.sealed[-16:])
             if part in left
         ]
+
+
+def test_an_import_takes_no_unchecked_movement(store, references, tmp_path):
+    """The store's own packing is trusted when it is read, so a file must not smuggle it in."""
+    packed = pack(references[0])[:-8] + np.float64("nan").tobytes()
+    signer = {"id": "bo", "references": ["data:," + base64.b64encode(packed).decode()]}
+    lines = [{"format": "paraph-signers", "version": 1}, signer, {"signers": 1}]
+    (file := tmp_path / "odd.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    with pytest.raises(paraph.FileError, match="line 2: a reference is neither a picture"):
+        paraph.import_signers(store, file)
 
 
 def test_export_and_import(store, references, tmp_path):

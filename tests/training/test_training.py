@@ -8,6 +8,8 @@ from paraph.methods.learned.pen.terms import CASES, TERMS, terms_of
 from paraph.training.calibration import regress_terms
 from paraph.training.descriptor import FORGED, GENUINE, loss_and_gradient, untrained
 from paraph.training.episodes import Trials
+from paraph.training.scan_calibration import with_plainness
+from paraph.training.tables import tables_to_fill
 
 
 def test_the_gradient_equals_finite_differences():
@@ -30,7 +32,7 @@ def test_the_regression_equals_scikit_learns_and_ignores_absent_channels():
     evidence = random.normal(size=(900, len(TERMS))) - 0.7 * genuine[:, None]
     terms = terms_of(CASES[0]) & [name != "foreign layout" for name in TERMS]
     trials = Trials(
-        evidence, genuine, np.ones(900), np.zeros(900, int), np.ones(900, int), *np.zeros((2, 900))
+        evidence, genuine, np.ones(900), np.zeros(900, int), np.ones(900, int), *np.zeros((3, 900))
     )
     peer = LogisticRegression(C=1e9, class_weight="balanced", tol=1e-9).fit(
         evidence[:, terms], genuine
@@ -85,3 +87,15 @@ def test_says_what_it_needs(real_corpus):
     unforged = [paraph.Writer(w.name, w.genuine) for w in real_corpus("svc2004-sample").writers]
     with pytest.raises(paraph.CorpusError, match="a skilled forgery each, and found 0"):
         paraph.train([paraph.Corpus("unforged", unforged)])
+
+
+@pytest.mark.parametrize("slope", [0.0, 1.5])
+def test_the_caution_for_plain_signatures_is_what_forgers_gain_on_them(slope):
+    random, count = np.random.default_rng(0), 20_000
+    plainness = random.uniform(0, 1, count)
+    scores = random.normal(-1, 0.3, count) + slope * np.maximum(plainness - 0.25, 0)
+    calibration, ones = tables_to_fill(1, 1, count, None), np.ones(count, int)
+    calibration.weights[..., 0] = 1
+    forged = Trials(scores[:, None], ones < 0, ones * 1.0, ones * 0, ones, 0, 0, plainness)
+    fitted = with_plainness(calibration, forged)
+    assert (fitted.caution_for_plain, fitted.plain_from) == pytest.approx((slope, 0.25), abs=0.1)

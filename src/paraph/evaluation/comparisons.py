@@ -78,6 +78,21 @@ def evaluate_comparisons(
     ------
     FileError
         If a row cannot be understood, or no comparison can be made.
+
+    Examples
+    --------
+    >>> import pathlib
+    >>> import tempfile
+    >>> import paraph
+    >>> signer = paraph.SyntheticSigner(seed=1)
+    >>> signed = {"a": signer.genuine(0), "b": signer.genuine(1), "c": signer.forgery(0)}
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     for name, signature in signed.items():
+    ...         paraph.write(signature, f"{folder}/{name}.json")
+    ...     pairs = pathlib.Path(folder, "pairs.csv")
+    ...     _ = pairs.write_text("a.json,b.json,genuine\\na.json,c.json,skilled")
+    ...     paraph.evaluate_comparisons(folder, pairs).skilled.global_eer_percent
+    0.0
     """
     chosen, root, listed = find_method(method), as_path(files), as_path(comparisons)
     with file_errors(str(listed)):

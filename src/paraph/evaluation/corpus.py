@@ -95,6 +95,18 @@ def read_corpus(
     ------
     CorpusError
         If no file fits the layout.
+
+    Examples
+    --------
+    >>> import pathlib
+    >>> import tempfile
+    >>> import paraph
+    >>> signer = paraph.SyntheticSigner(seed=1)
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     pathlib.Path(folder, "ann/genuine").mkdir(parents=True)
+    ...     paraph.write(signer.genuine(0), f"{folder}/ann/genuine/1.json")
+    ...     [writer.name for writer in paraph.read_corpus(folder).writers]
+    ['ann']
     """
     root, given = as_path(path), Hints(**hints)
     signatures: dict[str, dict[bool, list[Signature]]] = defaultdict(lambda: {True: [], False: []})

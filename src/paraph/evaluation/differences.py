@@ -43,6 +43,16 @@ def difference(first: Evaluation, second: Evaluation) -> Difference:
     ------
     ArgumentError
         If the two were not run on the same trials.
+
+    Examples
+    --------
+    >>> import paraph
+    >>> signer = paraph.SyntheticSigner(seed=1)
+    >>> ann = paraph.Writer("ann", [signer.genuine(n) for n in range(7)], [signer.forgery(0)])
+    >>> corpus = paraph.Corpus("synthetic", [ann])
+    >>> results = [paraph.evaluate(corpus, method=name) for name in ("default", "dtw")]
+    >>> paraph.difference(*results).global_eer_points
+    0.0
     """
     kind: Kind = "skilled" if first.skilled else "random"
     shared = set.intersection(*({trial[:4] for trial in each.trials} for each in (first, second)))

@@ -71,6 +71,11 @@ def evaluate_finding(
     ------
     ParaphError
         If the labels are missing or cannot be read.
+
+    Examples
+    --------
+    >>> import paraph
+    >>> paraph.evaluate_finding("labelled-pages.zip").recall_percent  # doctest: +SKIP
     """
     root = as_path(path)
     is_labels = root.suffix.lower() == ".json"

@@ -64,6 +64,15 @@ def explanation_page(explanation: Explanation, title: str) -> str:
     -------
     str
         The page. It shows the signatures, so treat it as biometric data.
+
+    Examples
+    --------
+    >>> import paraph
+    >>> signer = paraph.SyntheticSigner(seed=1)
+    >>> template = paraph.enroll([signer.genuine(n) for n in range(5)])
+    >>> page = paraph.explanation_page(template.explain(signer.genuine(5)), "Order 17")
+    >>> "Order 17" in page
+    True
     """
     return render("explanation_page.html", title=title, **_parts(explanation))
 

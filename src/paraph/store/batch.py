@@ -106,6 +106,19 @@ def verify_batch(
     ------
     FileError
         If the manifest itself cannot be read.
+
+    Examples
+    --------
+    >>> import pathlib
+    >>> import tempfile
+    >>> import paraph
+    >>> signer = paraph.SyntheticSigner(seed=1)
+    >>> with tempfile.TemporaryDirectory() as folder, paraph.Store(f"{folder}/our.db") as store:
+    ...     _ = store.enroll("ann", [signer.genuine(n) for n in range(5)])
+    ...     paraph.write(signer.genuine(5), f"{folder}/order.json")
+    ...     _ = pathlib.Path(folder, "orders.csv").write_text("ann,order.json")
+    ...     [row.outcome for row in paraph.verify_batch(store, f"{folder}/orders.csv")]
+    ['accepted']
     """
     parts = {each.name: keywords.pop(each.name) for each in fields(Policy) if each.name in keywords}
     chosen, hints, file = policy_of(policy, **parts), Hints(**keywords), as_path(manifest)

@@ -63,6 +63,7 @@ def is_current(tracing: bytes | None) -> bool:
 
 
 def unpack(packed: bytes, tracing: bytes | None = None, source: str | None = None) -> Signature:
+    """Only for what `pack` gave, as a movement is not checked again."""
     if is_image(packed):
         from paraph.formats import images  # pen signatures need not wait for Pillow
 

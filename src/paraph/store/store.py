@@ -65,6 +65,16 @@ class Store:
     ------
     StoreError
         If the store cannot be opened, or its key is missing or wrong.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> import paraph
+    >>> signer = paraph.SyntheticSigner(seed=1)
+    >>> with tempfile.TemporaryDirectory() as folder, paraph.Store(f"{folder}/our.db") as store:
+    ...     _ = store.enroll("ann", [signer.genuine(n) for n in range(5)])
+    ...     store.verify("ann", signer.genuine(5)).outcome
+    'accepted'
     """
 
     def __init__(

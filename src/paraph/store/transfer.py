@@ -17,7 +17,7 @@ from paraph.errors import (
 )
 from paraph.formats import paraph_json
 from paraph.formats.hints import Hints
-from paraph.formats.recognition import from_json
+from paraph.formats.recognition import from_json, is_image
 from paraph.limits import MAX_EXPORT_LINE_BYTES, require_reference_count
 from paraph.signature import Scan, Signature
 from paraph.signature.scan import data_url
@@ -50,6 +50,16 @@ def export_signers(store: Store, path: PathLike, signers: Iterable[str] | None =
     ------
     UnknownSignerError
         If an id is not in the store.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> import paraph
+    >>> signer = paraph.SyntheticSigner(seed=1)
+    >>> with tempfile.TemporaryDirectory() as folder, paraph.Store(f"{folder}/our.db") as store:
+    ...     _ = store.enroll("ann", [signer.genuine(n) for n in range(5)])
+    ...     paraph.export_signers(store, f"{folder}/signers.jsonl")
+    1
     """
     if as_path(path).resolve() in [file.resolve() for file in store.files]:
         raise FileError("would overwrite the store or its key", source=str(path))
@@ -86,7 +96,7 @@ def import_signers(store: Store, path: PathLike, *, replace: bool = False) -> in
     Returns
     -------
     int
-        The number of signers in the file.
+        The number of signers stored. Those who are there already, unchanged, do not count.
 
     Raises
     ------
@@ -94,6 +104,18 @@ def import_signers(store: Store, path: PathLike, *, replace: bool = False) -> in
         If the file is damaged or incomplete.
     ConflictError
         If a signer exists with other references, and `replace` is false.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> import paraph
+    >>> signer = paraph.SyntheticSigner(seed=1)
+    >>> with tempfile.TemporaryDirectory() as folder, paraph.Store(f"{folder}/our.db") as store:
+    ...     _ = store.enroll("ann", [signer.genuine(n) for n in range(5)])
+    ...     _ = paraph.export_signers(store, f"{folder}/signers.jsonl")
+    ...     store.delete("ann")
+    ...     paraph.import_signers(store, f"{folder}/signers.jsonl")
+    1
     """
     pending = set()
     for signer, references in _read(path):
@@ -175,5 +197,7 @@ def _references(record: dict[str, Any]) -> list[Kept]:
 
 def _signature(document: Any) -> Signature:
     if isinstance(document, str):  # as stored, a scan may be larger than any file that is read
-        return unpack(base64.b64decode(document.partition(",")[2]))
+        if not is_image(data := base64.b64decode(document.partition(",")[2])):
+            raise FileError("a reference is neither a picture nor paraph's JSON")
+        return unpack(data)
     return from_json(document, None, Hints())

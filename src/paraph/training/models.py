@@ -47,6 +47,12 @@ def train(
     ------
     CorpusError
         If fewer than three writers can take part.
+
+    Examples
+    --------
+    >>> import paraph
+    >>> model = paraph.train(["our-corpus"], start=paraph.PenModel.shipped())  # doctest: +SKIP
+    >>> model.save("ours.npz")  # doctest: +SKIP
     """
     require_whole("seed", seed)
     require_whole("steps", steps, least=1)

@@ -42,7 +42,7 @@ def fit_calibration(
         _fit_weights(weights[:, column], trials, None if prior is None else len(people), twinned)
 
     if prior is None:
-        calibration = _with_plainness(calibration, everything.where(~everything.is_genuine))
+        calibration = with_plainness(calibration, everything.where(~everything.is_genuine))
     rehearsed = [
         each._replace(caution=each.caution + calibration.caution_for(each.plainness))
         for each in rehearsed
@@ -85,7 +85,7 @@ def _fit_weights(table: Floats, trials: Trials, writers: int | None, twinned: in
             table[case] = regress(own, ~_SHADING | shaded[:, None], _CEILINGS, ridge, start)
 
 
-def _with_plainness(calibration: Calibration, forged: Trials) -> Calibration:
+def with_plainness(calibration: Calibration, forged: Trials) -> Calibration:
     """Scores lose what the best forgeries gain on plain signatures, by quantile regression."""
     columns, share = COUNTS.searchsorted(forged.references), np.array([_MOST_PASSING])
     scores = _scores(forged, calibration.weights[forged.case, columns])

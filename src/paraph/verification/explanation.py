@@ -43,6 +43,15 @@ class Explanation:
     `signature` is the query as it was given, and `references` are all of the signer's. `set_aside`
     has the indices of those that fit the rest badly, and `copied` of those that the query is a copy
     of. `model` names what judged it.
+
+    Examples
+    --------
+    >>> import paraph
+    >>> signer = paraph.SyntheticSigner(seed=1)
+    >>> template = paraph.enroll([signer.genuine(n) for n in range(5)])
+    >>> why = template.explain(signer.forgery(0))
+    >>> why.contributions["rhythm"] < 0
+    True
     """
 
     verdict: Verdict

@@ -58,6 +58,15 @@ class Verdict:
         Whether a store had already seen this signature.
     id
         The verdict's entry in the store's log.
+
+    Examples
+    --------
+    >>> import paraph
+    >>> signer = paraph.SyntheticSigner(seed=1)
+    >>> template = paraph.enroll([signer.genuine(n) for n in range(5)])
+    >>> verdict = template.verify(signer.genuine(0))
+    >>> verdict.outcome, verdict.code
+    ('rejected', 'copy')
     """
 
     accepted: bool = field(init=False)

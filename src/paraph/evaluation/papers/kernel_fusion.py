@@ -69,6 +69,13 @@ class Split(NamedTuple):
     tests: list[tuple[Indices, Indices]]
 
 
+class _Row(NamedTuple):
+    """One way of training: the kernels that take part, and how hard it chooses among them."""
+
+    kernels: slice
+    selectivity: float = 0.0
+
+
 def reproduce_kernel_fusion(
     corpus: Corpus,
     *,
@@ -97,10 +104,10 @@ def reproduce_kernel_fusion(
     trained_on = np.unique([each.training for each in splits])
     names, squared = _distances(writers, trained_on, learned, scheduler, progress)
 
-    outcomes = []
+    rows, outcomes = _rows(names, learned is not None), []
     # Here and in aligning, each task uses all of a machine's cores by threads.
     for outcome in spread(
-        partial(_run, squared, len(names), trained_on), splits, scheduler=scheduler, workers=1
+        partial(_run, squared, rows, trained_on), splits, scheduler=scheduler, workers=1
     ):
         outcomes.append(outcome)
         if progress:
@@ -109,9 +116,9 @@ def reproduce_kernel_fusion(
     first_five, *errors = (100 * wrong / decisions for wrong, _ in outcomes)
 
     def by_name(figures: Floats) -> dict[str, float]:
-        rows = [*names, "equal", "fusion", "selective", *learned_distances.NAMES, "learned"]
-        return dict(zip(rows, figures.tolist(), strict=False))
+        return dict(zip(rows, figures.tolist(), strict=True))
 
+    kept = np.mean([each for _, each in outcomes[1:]], axis=0).tolist()
     return KernelFusionResult(
         corpus=corpus.name,
         draws=int(draws),
@@ -123,7 +130,7 @@ def reproduce_kernel_fusion(
         error_percent=by_name(np.mean(errors, axis=0)),
         error_sd_percent=by_name(np.std(errors, axis=0, ddof=int(draws > 1))),
         first_five_error_percent=by_name(first_five),
-        kept_for_writers=by_name(np.mean([kept for _, kept in outcomes[1:]], axis=0)),
+        kept_for_writers=dict(zip(names, kept, strict=True)),
         paper_error_percent=dict(PAPER_ERROR_PERCENT),
         paper_kept_for_writers=dict(PAPER_KEPT),
         left_out=left_out,
@@ -177,11 +184,24 @@ def _metric(rows: list[Any], columns: list[Any], name: str) -> list[NDArray[np.f
     return [squared_distances(name, each, columns) for each in (columns, rows)]
 
 
-def _run(squared: Singles, papers: int, trained_on: Indices, split: Split) -> tuple[Floats, Floats]:
-    """Summed over writers: the errors of each way of training, and the kernels that fusion kept.
+def _rows(papers: Sequence[str], has_learned: bool) -> dict[str, _Row]:
+    """The table's rows. The learned kernels follow those of the paper."""
+    count, selective = len(papers), KernelFusion().selectivity
+    rows = {name: _Row(slice(n, n + 1)) for n, name in enumerate(papers)}
+    for name, selectivity in (("equal", 0.0), ("fusion", 1.0), ("selective", selective)):
+        rows[name] = _Row(slice(count), selectivity)
+    if has_learned:
+        rows |= {
+            name: _Row(slice(n, n + 1)) for n, name in enumerate(learned_distances.NAMES, count)
+        }
+        rows["learned"] = _Row(slice(None), selective)
+    return rows
 
-    The first `papers` metrics are the paper's.
-    """
+
+def _run(
+    squared: Singles, rows: dict[str, _Row], trained_on: Indices, split: Split
+) -> tuple[Floats, Floats]:
+    """Summed over writers: the errors in each row, and the kernels that fusion kept."""
     method, training = KernelFusion(), split.training.ravel()
     table = squared[:, :, trained_on.searchsorted(training)]
     among = np.ascontiguousarray(table[:, training], np.float64)
@@ -196,19 +216,15 @@ def _run(squared: Singles, papers: int, trained_on: Indices, split: Split) -> tu
         truth = np.arange(len(queries)) < len(split.tests[claimed][0])
         tested = radial.kernels(table[:, queries].astype(np.float64))
 
-        alone = [(slice(index, index + 1), 0.0) for index in range(len(kernels))]
-        ways = alone[:papers] + [(slice(papers), each) for each in (0.0, 1.0, method.selectivity)]
-        if len(kernels) > papers:
-            ways += [*alone[papers:], (slice(None), method.selectivity)]
-        errors, rules = [], []
-        for used, selectivity in ways:
+        errors, rules = [], {}
+        for name, (used, selectivity) in rows.items():
             # Heights average 1, whichever kernels take part.
             scale = 1 / radial.heights[used].mean()
             rule = train(scaled := scale * kernels[used], genuine, selectivity=selectivity)
-            rules.append(rule := with_bias(rule, scaled, genuine, _OF_EACH_KIND))
+            rule = rules[name] = with_bias(rule, scaled, genuine, _OF_EACH_KIND)
             accepted = rule.decide(scale * tested[used][rule.kept][:, :, rule.support]) >= 0
             errors.append(int(np.count_nonzero(accepted != truth)))
-        return errors, rules[papers + 1].weights > 0
+        return errors, rules["fusion"].weights > 0
 
     with threadpool_limits(1):  # the cores go to writers, not to each small product
         errors, kept = zip(*thread_map(one_writer, range(len(split.tests))), strict=True)

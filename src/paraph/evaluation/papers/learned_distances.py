@@ -8,6 +8,7 @@ from threadpoolctl import threadpool_limits
 from paraph._support.arrays import Floats, Indices, Singles
 from paraph._support.threads import thread_map
 from paraph.dtw import cdist
+from paraph.ink.channels import shared_channels
 from paraph.ink.motion import motion
 from paraph.methods.learned.pen.descriptor import windows
 from paraph.methods.learned.pen.matcher import PenModel
@@ -22,7 +23,7 @@ _NEAREST = 60
 
 def pen_distances(model: PenModel, signatures: Sequence[Trajectory], columns: Indices) -> Floats:
     """Squared, from each signature to those numbered in `columns`."""
-    timed = all(each.t is not None for each in signatures)
+    timed = shared_channels(signatures).time
     motions = [motion(each, timed=timed) for each in signatures]
     descriptor = model.matcher.descriptors[timed]
     frames = [descriptor.run(windows(each.velocity, each.contact)).described for each in motions]
@@ -43,8 +44,7 @@ def scan_distances(
 
     def target(signature: Trajectory) -> Target:
         features = shape_features(signature)
-        skeleton, keys = features.skeleton, features.keys
-        return Target(skeleton.places[keys], matcher.projection.describe(skeleton, keys))
+        return matcher.projection.target(features.skeleton, features.keys)
 
     def row(number: int) -> Floats:
         own, distances = targets[number], np.full(len(columns), np.nan)

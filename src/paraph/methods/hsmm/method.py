@@ -26,7 +26,17 @@ _LEAST_LEAD = 0.1
 
 @dataclass(frozen=True, kw_only=True)
 class Hsmm(Setting):
-    """`Hsmm()` is the improved setting, and `Hsmm.paper(weights)` the published one."""
+    """`Hsmm()` is the improved setting, and `Hsmm.paper(weights)` the published one.
+
+    Examples
+    --------
+    >>> import paraph
+    >>> signer = paraph.SyntheticSigner(seed=1)
+    >>> references = [signer.genuine(n) for n in range(5)]
+    >>> template = paraph.enroll(references, method=paraph.Hsmm())
+    >>> template.verify(signer.forgery(0)).accepted
+    False
+    """
 
     name: ClassVar[str] = "hsmm"
     pen_only: ClassVar[bool] = True

@@ -35,6 +35,15 @@ class KernelFusion:
         From 0, which weighs all kernels equally, to 1, the paper's choice of a single kernel.
     c
         The cost of a training error.
+
+    Examples
+    --------
+    >>> import paraph
+    >>> signer = paraph.SyntheticSigner(seed=1)
+    >>> genuine, forged = ([sign(n) for n in range(5)] for sign in (signer.genuine, signer.forgery))
+    >>> template = paraph.enroll(genuine, forgeries=forged, method=paraph.KernelFusion())
+    >>> template.verify(signer.forgery(5)).accepted
+    False
     """
 
     name: ClassVar[str] = "kernel-fusion"

@@ -28,7 +28,7 @@ def test_a_model_of_version_1_keeps_its_meaning(root, signer, references):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 4}, "needs a newer paraph"),
+        ({"version": 5}, "needs a newer paraph"),
         ({"timed.first": np.zeros((3, 3))}, "not a complete model"),
         ({"bound": np.nan}, "not a complete model"),
         ({"bound": "high"}, "not a complete model"),

@@ -196,13 +196,14 @@ def test_training_on_scans_gives_a_model_that_serves_as_a_method(tmp_path, scans
         assert paraph.enroll(scans[:5], method=tmp_path / "model.npz").verify(scans[5]).accepted
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_an_older_model_keeps_its_meaning(root, scans, signer, version):
     """The files and these scores stand for what users have trained. Never renew them."""
     file = root / f"tests/methods/learned/scan/version-{version}.npz"
     template = paraph.enroll(scans[:5], method=file)
     scores = template.scores([scans[5], on_paper(signer.forgery(0))])
-    assert scores == pytest.approx({1: [1.73, -0.91], 2: [1.66, -0.85]}[version], abs=0.1)
+    expected = {1: [1.73, -0.91], 2: [1.66, -0.85], 3: [1.79, -0.82]}
+    assert scores == pytest.approx(expected[version], abs=0.1)
     with pytest.raises(paraph.FileError, match="not a pen model"):
         paraph.PenModel.load(file)
 

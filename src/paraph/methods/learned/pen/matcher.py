@@ -45,6 +45,16 @@ class PenMatcher:
 
 
 class PenModel(Model[PenMatcher]):
-    """The default method for pen signatures: the shipped weights, or what `paraph.train` gives."""
+    """The default method for pen signatures: the shipped weights, or what `paraph.train` gives.
+
+    Examples
+    --------
+    >>> import paraph
+    >>> signer = paraph.SyntheticSigner(seed=1)
+    >>> references = [signer.genuine(n) for n in range(5)]
+    >>> template = paraph.enroll(references, method=paraph.PenModel.shipped())
+    >>> template.verify(signer.forgery(0)).accepted
+    False
+    """
 
     kind, matcher_class, pen_only = "pen", PenMatcher, True

@@ -160,10 +160,8 @@ class Shapes:
         )
 
     def _shape(self, features: ShapeFeatures) -> Shape:
-        angle, keys = self._turn(features.harmonics), features.keys
-        skeleton = features.skeleton.mapped(cmath.rect(1, angle))
-        target = Target(skeleton.places[keys], self._projection.describe(skeleton, keys))
-        return Shape(skeleton, target, features.inking)
+        skeleton = features.skeleton.mapped(cmath.rect(1, self._turn(features.harmonics)))
+        return Shape(skeleton, self._projection.target(skeleton, features.keys), features.inking)
 
     def _compare(self, query: Shape, skip: int = -1) -> Comparison:
         numbers = [number for number in range(len(self.shapes)) if number != skip]

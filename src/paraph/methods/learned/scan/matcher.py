@@ -58,7 +58,14 @@ class ScanMatcher:
 
 
 class ScanModel(Model[ScanMatcher]):
-    """The default method for scans: the shipped weights, or what `paraph.train` gives."""
+    """The default method for scans: the shipped weights, or what `paraph.train` gives.
+
+    Examples
+    --------
+    >>> import paraph
+    >>> "ssbi" in paraph.ScanModel.shipped().fitted_on
+    True
+    """
 
     kind, matcher_class = "scan", ScanMatcher
 

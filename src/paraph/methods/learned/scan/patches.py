@@ -8,6 +8,7 @@ from paraph._support.arrays import Floats, Indices, Points, Singles
 from paraph._support.compiling import kernel
 from paraph._support.dense import dense
 from paraph._support.vectors import LANES, add_product, load, splat, store
+from paraph.methods.learned.scan.matching import Target
 from paraph.scans.skeleton import Skeleton
 
 # A patch is four by four cells, which fill one vector. These are their spacings for new training,
@@ -36,6 +37,9 @@ class Projection(NamedTuple):
         rows = dense(patches(skeleton, keys, self.scales), self.matrix, self.offset, -np.inf)
         rows /= np.sqrt(np.vecdot(rows, rows))[:, None]
         return rows
+
+    def target(self, skeleton: Skeleton, keys: Indices) -> Target:
+        return Target(skeleton.places[keys], self.describe(skeleton, keys))
 
 
 def patches(skeleton: Skeleton, keys: Indices, scales: Floats) -> Singles:

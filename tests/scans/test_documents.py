@@ -118,6 +118,23 @@ def test_a_faint_find_counts_only_if_it_matches(template, signer, monkeypatch):
     assert [each.code for each in template.verdicts([own, other])] == ["match", "unsigned"]
 
 
+def test_a_guess_on_a_page_is_never_called_a_forgery(template, signer, monkeypatch):
+    """The best find on an unsigned page may be a note, or a cheque's pattern."""
+
+    def doubting(image):
+        return [each._replace(confidence=0.3) for each in detect(image)[:1]]
+
+    monkeypatch.setattr(finding, "detect", doubting)
+    own, other = (paraph.synthetic_page([each.genuine(5)]) for each in (signer, OTHER))
+    assert [each.is_guess for each in paraph.find(other)] == [True]
+    verdicts = template.verdicts([own, other, on_paper(OTHER.genuine(5))])
+    assert [(each.outcome, each.code) for each in verdicts] == [
+        ("accepted", "match"),
+        ("review", "maybe_unsigned"),
+        ("rejected", "mismatch"),
+    ]
+
+
 def test_a_first_name_and_a_surname_are_one_signature(real_corpus):
     (writer,) = (each for each in real_corpus("cedar-writers-1-30").writers if each.name == "29")
     assert {len(paraph.find(each)) for each in writer.genuine} == {1}

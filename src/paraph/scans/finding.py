@@ -27,16 +27,27 @@ _ALL_INK, _LEAST_WORD, _WIDER, _TALLER = 0.7, 0.2, 1.3, 2.5
 
 @dataclass(frozen=True)
 class Found:
-    """A signature on a `page`, which counts from 1.
+    """A signature in a document.
 
-    `box` is its left, top, right and bottom, in pixels of the upright page. `confidence` runs from
-    0 to 1, and `signature` is its handwriting alone.
+    Attributes
+    ----------
+    page
+        The page's number, from 1.
+    box
+        Left, top, right and bottom, in pixels of the upright page.
+    confidence
+        From 0 to 1.
+    signature
+        Its handwriting alone, on white.
+    is_guess
+        Whether it counts only for being the best on its page, and may be a note or a pattern.
     """
 
     page: int
     box: Box
     confidence: float
     signature: Scan = field(repr=False)
+    is_guess: bool = False
 
 
 def find_in(scan: Scan, least_confidence: float = CONFIDENT) -> list[Found]:
@@ -84,17 +95,19 @@ def _joined(scan: Scan) -> Scan | None:
 def _on_page(page: Page, source: str | None, least_confidence: float) -> list[Found]:
     detections, cuts = _rejoined(detect(page.image), page.image.size), list[tuple[CutOut, float]]()
     rivals = sum(each.confidence >= CONFIDENT for each in detections[1:])
+    is_guess = False
     for rank, (box, confidence) in enumerate(detections):
         spans = (box[2:] - box[:2]).max() / max(page.image.size)
         alone = bool(rank == rivals == 0 and spans > _CLOSE_UP)
-        if rank == 0 and confidence > _BEST_ON_PAGE:
-            confidence = max(confidence, CONFIDENT)
+        if is_raised := rank == 0 and _BEST_ON_PAGE < confidence < CONFIDENT:
+            confidence = CONFIDENT
         if confidence >= least_confidence and (cut := cut_out(page, box, source, alone=alone)):
             # The finder boxes as people do, without flourishes. It may also have seen only a part.
             seen_whole = overlaps(box, cut.box[None])[0] > _PART or areas(cut.box) < areas(box)
             cut = cut._replace(box=box) if seen_whole else cut
             if not any(_is_part(cut.box, other.box) for other, _ in cuts):
                 cuts.append((cut, confidence))
+                is_guess |= is_raised and not (alone and cut.share >= _LONE_SHARE)
     if least_confidence <= CONFIDENT > max((confidence for _, confidence in cuts), default=0):
         cuts = _lone_writing(page, source) or cuts
     elif sum(confidence >= CONFIDENT for _, confidence in cuts) == 1:
@@ -105,7 +118,8 @@ def _on_page(page: Page, source: str | None, least_confidence: float) -> list[Fo
             *(each for each in faint if not _is_part(each[0].box, best.box)),
         ]
     found = [
-        Found(page.number, page.to_file(c.box), confidence, c.signature) for c, confidence in cuts
+        Found(page.number, page.to_file(cut.box), confidence, cut.signature, is_guess and not n)
+        for n, (cut, confidence) in enumerate(cuts)
     ]
     return sorted(found, key=lambda each: each.box[1::-1])
 

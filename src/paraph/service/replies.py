@@ -53,6 +53,7 @@ class Found(BaseModel):
     page: int
     box: Box = Field(description=_BOX)
     confidence: float
+    is_guess: bool = Field(description="It counts only as its page's best, and may be a note.")
     signature: str = Field(description="Its handwriting alone, as a PNG in a data URL.")
 
 

@@ -19,14 +19,15 @@ class Candidate(NamedTuple):
     signature: Signature
     page: int | None = None
     box: Box | None = None
+    is_guess: bool = False
 
 
 def candidates(query: Signature) -> list[Candidate]:
     """At least one. A picture with no more than one signature stands for itself."""
     found = scans.signatures_in(query) if isinstance(query, Scan) else []
     if isinstance(query, Scan) and (len(found) > 1 or (found and query.page_count > 1)):
-        return [Candidate(each.signature, each.page, each.box) for each in found]
-    return [Candidate(query, each.page, each.box) for each in found] or [Candidate(query)]
+        return [Candidate(f.signature, f.page, f.box, f.is_guess) for f in found]
+    return [Candidate(query, f.page, f.box, f.is_guess) for f in found] or [Candidate(query)]
 
 
 def faint_candidates(query: Signature) -> list[Candidate]:

@@ -16,6 +16,9 @@ LOW_QUALITY = Ruling(
     "low_quality",
     "the picture is too coarse or too blurred to tell; scan it again, finer",
 )
+MAYBE_UNSIGNED = Ruling(
+    "review", "maybe_unsigned", "the document may be unsigned, as what was found may be a note"
+)
 NEW_DEVICE = Ruling(
     "review", "new_device", "the signer has no reference from this kind of device to tell by"
 )

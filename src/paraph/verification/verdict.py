@@ -15,6 +15,7 @@ _ScoredCode = Literal[
     "above_threshold",
     "below_threshold",
     "low_quality",
+    "maybe_unsigned",
     "new_device",
     "other_form",
     "upside_down",

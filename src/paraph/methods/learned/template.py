@@ -12,7 +12,14 @@ from paraph.methods.learned.matcher import Copy, Evidence, Matcher
 from paraph.signature import Scan, Signature, Trajectory
 from paraph.verification import Explanation, Template, Verdict
 from paraph.verification.documents import Candidate, candidates, faint_candidates, pooled
-from paraph.verification.guards import COPY, LOW_QUALITY, NEW_DEVICE, OTHER_FORM, UPSIDE_DOWN
+from paraph.verification.guards import (
+    COPY,
+    LOW_QUALITY,
+    MAYBE_UNSIGNED,
+    NEW_DEVICE,
+    OTHER_FORM,
+    UPSIDE_DOWN,
+)
 from paraph.verification.reference_checks import NO_SHAPE, Checkable, Likeness
 from paraph.verification.template import Assessment, Judgement
 from paraph.verification.verdict import Ruling
@@ -98,7 +105,7 @@ class LearnedTemplate(Template, Checkable):
             verdict = self._decide(Assessment(pooled(scores), verdict.channels))
         if not verdict.accepted:
             best, verdict = _overruled(tried, verdicts, best, verdict)
-        signature, page, box = tried[best]
+        signature, page, box, _ = tried[best]
         if verdict.judged and verdict.outcome == "rejected" and self._is_other_form(signature):
             verdict = replace(verdict, **OTHER_FORM._asdict())
         return Judgement(replace(verdict, page=page, box=box), signature)
@@ -166,11 +173,13 @@ class LearnedTemplate(Template, Checkable):
 def _overruled(
     tried: Sequence[Candidate], verdicts: Sequence[Verdict], best: int, verdict: Verdict
 ) -> tuple[int, Verdict]:
-    """A copy anywhere rejects the document. A picture that is too poor to tell must not."""
+    """A copy anywhere rejects the document. A poor picture or a mere guess must not."""
     codes = [each.code for each in verdicts]
     if "copy" in codes:
         return codes.index("copy"), verdicts[codes.index("copy")]
     if verdict.outcome == "rejected" and verdict.judged:
+        if all(each.is_guess for each in tried):
+            return best, replace(verdict, **MAYBE_UNSIGNED._asdict())
         signature = tried[best].signature
         if isinstance(signature, Scan) and scans.flaws.is_degraded(signature):
             return best, replace(verdict, **LOW_QUALITY._asdict())

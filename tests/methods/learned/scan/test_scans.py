@@ -84,7 +84,8 @@ def test_scans_get_the_same_kind_of_verdict(template, scans, signer):
     others = [on_paper(each) for each in (signer.forgery(0), paraph.SyntheticSigner(9).genuine(0))]
     assert not any(each.accepted for each in template.verdicts(others))
     assert template.scores(scans[5:])[0] == template.verify(scans[5]).score
-    assert paraph.enroll(scans[:5], false_accept_rate=0.01).threshold > template.threshold
+    strict, loose = (paraph.enroll(scans[:5], false_accept_rate=r) for r in (0.002, 0.05))
+    assert strict.threshold > template.threshold > loose.threshold
 
 
 @pytest.mark.parametrize("name", NUISANCES)

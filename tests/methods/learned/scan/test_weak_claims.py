@@ -82,24 +82,20 @@ def test_a_form_that_one_specimen_shows_goes_to_review(signer, references):
     ]
 
 
-def looped(loops, number):
-    """One stroke across the page with so many loops in it, a little different each time."""
-    along, (a, b) = np.linspace(0, 1, 900), np.random.default_rng(number).normal(0, 0.02, 2)
-    turn = 2 * np.pi * (loops * along + 3 * a * np.sin(5 * along))
-    x = 3 * along + np.sin(turn) * 1.2 / loops
-    y = (0.4 + b) * np.cos(turn) * (1 + 0.4 * np.sin((7 + 20 * a) * along))
-    return drawn(paraph.Trajectory(x, y))
+def test_an_initial_proves_less_than_the_whole_name(signer):
+    def start_of(signature, share):
+        part = slice(round(share * len(signature)))
+        x, y, down = signature.x[part], signature.y[part], signature.pen_down[part]
+        return drawn(paraph.Trajectory(x, y, pen_down=down))
 
-
-def test_a_plain_signature_proves_less_than_an_intricate_one():
-    shipped = paraph.ScanModel.shipped()
+    shipped, lost = paraph.ScanModel.shipped(), []
     bold = replace(shipped, calibration=shipped.calibration._replace(caution_for_plain=0.0))
-    lost = {}
-    for loops in (2, 12):
-        specimen, queries = [looped(loops, 0)], [looped(loops, 1), looped(loops + 3, 2)]
+    signed = [signer.genuine(0), signer.genuine(1), paraph.SyntheticSigner(9).genuine(0)]
+    for share in (0.3, 1):
+        specimen, *queries = (start_of(each, share) for each in signed)
         cautious, usual = (
-            paraph.enroll(specimen, method=m).scores(queries) for m in (shipped, bold)
+            paraph.enroll([specimen], method=each).scores(queries) for each in (shipped, bold)
         )
         assert cautious[0] > 0 > cautious[1] == usual[1]
-        lost[loops] = usual[0] - cautious[0]
-    assert lost[2] > lost[12] + 0.2
+        lost.append(usual[0] - cautious[0])
+    assert lost[0] > lost[1] + 0.2

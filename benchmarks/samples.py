@@ -13,6 +13,7 @@ TASK_2, JAPANESE = "svc2004-task2", "sigwicomp2013-japanese"
 SIZES = {
     "short": (TASK_2, 90),
     "usual": (TASK_2, 200),
+    "ample": (TASK_2, 350),
     "long": ("sigcomp2009-online", 1000),
     "longest": (JAPANESE, 10**6),
 }

@@ -10,7 +10,7 @@ from paraph._support.vectors import LANES, Vector, add_square, load, splat, stor
 from paraph.dtw.recurrence import Cell, advance, confine, corridor
 
 # Rows filled in one pass over the block. Four hide the latency of the recurrence and reuse each
-# load, and still fit in the registers.
+# load.
 _ROWS = 4
 _CACHE_LINE = 64
 
@@ -101,12 +101,16 @@ def _local_costs(
     block: AnyFloats, column: int, strip: AnyFloats, channels: int, zero: Vector
 ) -> tuple[Vector, Vector, Vector, Vector]:
     local0 = local1 = local2 = local3 = zero
-    for c in range(channels):
-        values = load(block, (column * channels + c) * LANES)
-        local0 = add_square(local0, values - splat(strip[c * _ROWS]))
-        local1 = add_square(local1, values - splat(strip[c * _ROWS + 1]))
-        local2 = add_square(local2, values - splat(strip[c * _ROWS + 2]))
-        local3 = add_square(local3, values - splat(strip[c * _ROWS + 3]))
+    # LLVM cannot see this step, so it does not unroll, for which AVX2 has too few registers.
+    at, step = np.uintp(0), np.uintp(_ROWS * strip.strides[0] // strip.itemsize)
+    while True:
+        values = load(block, column * channels * LANES + np.intp(at) * (LANES // _ROWS))
+        local0 = add_square(local0, values - splat(strip[at]))
+        local1 = add_square(local1, values - splat(strip[at + np.uintp(1)]))
+        local2 = add_square(local2, values - splat(strip[at + np.uintp(2)]))
+        local3 = add_square(local3, values - splat(strip[at + np.uintp(3)]))
+        if (at := at + step) >= np.uintp(len(strip)):
+            break
     return local0, local1, local2, local3
 
 

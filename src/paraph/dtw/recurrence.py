@@ -21,9 +21,10 @@ def advance(
     from_above = above[0] < left[0]
     side = where(from_above, above[0], left[0])
     if penalty is None:
-        repeats = side < diagonal[0]
-        cost = where(repeats, side, diagonal[0]) + local
-        return (cost, cost), repeats, from_above
+        # In a block, the cell above is the last to be ready, so it is compared last.
+        earlier = where(left[0] < diagonal[0], left[0], diagonal[0])
+        cost = where(above[0] < earlier, above[0], earlier) + local
+        return (cost, cost), side < diagonal[0], from_above
 
     # Ties go to the smaller sum, or swapping the sequences could change the distance.
     from_above = where(above[0] == left[0], above[1] < left[1], from_above)

@@ -27,12 +27,16 @@ def advance(
         return (cost, cost), side < diagonal[0], from_above
 
     # Ties go to the smaller sum, or swapping the sequences could change the distance.
-    from_above = where(above[0] == left[0], above[1] < left[1], from_above)
+    is_tie, is_smaller = above[0] == left[0], above[1] < left[1]
+    # Choosing among the sums is far quicker on AVX2 than choosing among the comparisons first.
+    side_total = where(
+        is_tie, where(is_smaller, above[1], left[1]), where(from_above, above[1], left[1])
+    )
     side = side + splat(penalty)
     repeats = side < diagonal[0]
     cost = where(repeats, side, diagonal[0]) + local
-    total = where(repeats, where(from_above, above[1], left[1]), diagonal[1]) + local
-    return (cost, total), repeats, from_above
+    total = where(repeats, side_total, diagonal[1]) + local
+    return (cost, total), repeats, where(is_tie, is_smaller, from_above)
 
 
 @inlined

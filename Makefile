@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --e
 TESTS ?= --numprocesses=2 --dist=loadfile
 KERNELS := $(shell grep -rlE '@(kernel|short_kernel|inlined)' src/paraph --include='*.py')
 
-.PHONY: setup demo serve docs test test-lowest bench accuracy
+.PHONY: setup demo serve docs lint compiled test test-lowest bench accuracy
 
 setup: $(VENV)/core.stamp $(VENV)/kernels.stamp
 
@@ -18,12 +18,20 @@ serve: setup $(VENV)/server.stamp
 docs: $(VENV)/dev.stamp
 	$(BIN)/mkdocs build
 
-test: setup docs $(VENV)/dev.stamp node_modules/.stamp
+lint: docs node_modules/.stamp
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	node_modules/.bin/eslint src
 	node_modules/.bin/prettier --check --log-level=warn 'src/**/*.{js,ts}'
 	$(BIN)/mypy
+
+# Or else each worker of the tests, and each command that they run, would compile for itself.
+compiled: setup
+	$(BIN)/python -m compileall -q src
+	$(BIN)/paraph demo >/dev/null
+
+test: setup $(VENV)/dev.stamp
+	$(MAKE) --jobs=2 lint compiled
 	$(BIN)/pytest $(TESTS)
 
 # The suite on the oldest release of each dependency that pyproject.toml allows.

@@ -58,13 +58,17 @@ def test_the_demo_runs_from_an_install_where_nothing_is_writable(root, tmp_path,
     options = {"env": {"PATH": os.defpath, "PYTHONPATH": site, "HOME": home}, "cwd": tmp_path}
     assert str(site) in call(sys.executable, "-c", "import paraph; print(paraph)", **options)
     if route == "wheel":  # compiling is slow, and the same by either route
-        assert "Genuine  accepted" in call(site / "bin" / "paraph", "demo", **options)
+        demo = call(site / "bin" / "paraph", "demo", "--method=dtw", **options)
+        assert "Genuine  accepted" in demo
     assert not list(tmp_path.glob("site/**/*.nbi"))
     call(sys.executable, "-c", "import paraph; paraph.Store('s.db')", **options)
     assert "Signer" in call(site / "bin" / "paraph", "signers", "list", "--store=s.db", **options)
     for asset in (
         "reports/evaluation.html",
         "service/page/sign/sign.js",
+        "methods/learned/pen/weights.npz",
         "methods/learned/scan/weights.npz",
+        "scans/weights/finder.onnx",
+        "scans/weights/lifter.onnx",
     ):
         assert (site / "paraph" / asset).exists()

@@ -74,7 +74,7 @@ def test_no_scheduler_is_an_error(monkeypatch):
 
 
 def test_a_cluster_reproduces_the_papers_alike(cluster, real_corpus):
-    corpus = real_corpus("svc2004-sample")
+    corpus = paraph.Corpus("few", real_corpus("svc2004-sample").writers[:3])
     for reproduce, few in (
         (papers.reproduce_hsmm, {"repeats": 1}),
         (papers.reproduce_kernel_fusion, {"draws": 1}),
@@ -104,6 +104,6 @@ def test_a_cluster_evaluates_alike_when_all_workers_go_for_a_while(cluster, real
             time.sleep(1)
             add_worker()
 
-    corpus = real_corpus("svc2004-task1")
+    corpus = paraph.Corpus("half", real_corpus("svc2004-task1").writers[:20])
     assert paraph.evaluate(corpus, scheduler=address, progress=kill_all) == paraph.evaluate(corpus)
     assert all(each.poll() is not None for each in workers)

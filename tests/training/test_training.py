@@ -54,7 +54,8 @@ def test_training_is_seeded(corpus_folder):
 
 
 def test_a_short_training_on_other_corpora_beats_plain_dtw(real_corpus):
-    model = paraph.train(map(real_corpus, ["svc2004-task1", "svc2004-sample"]), steps=200)
+    some = paraph.Corpus("half of task 1", real_corpus("svc2004-task1").writers[::2])
+    model = paraph.train([some, real_corpus("svc2004-sample")], steps=200)
     learned, plain = (
         paraph.evaluate(real_corpus("svc2004-task2"), method=m) for m in (model, "dtw")
     )

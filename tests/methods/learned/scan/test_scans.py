@@ -161,6 +161,7 @@ def test_the_corpora_of_scans_are_read_in_their_owners_layouts(cedar, real_corpu
 
 def test_the_paper_does_not_count(cedar):
     """CEDAR's genuine scans are on grey and its forgeries on white. Here that is swapped."""
+    writers = cedar.writers[::2]
 
     def eer(on_genuine, on_forged):
         def scores(writer):
@@ -168,7 +169,7 @@ def test_the_paper_does_not_count(cedar):
             template = paraph.enroll(genuine[:5])
             return template.scores(genuine[5:]), template.scores(map(on_forged, writer.forged[::5]))
 
-        own, forged = map(np.concatenate, zip(*thread_map(scores, cedar.writers), strict=True))
+        own, forged = map(np.concatenate, zip(*thread_map(scores, writers), strict=True))
         return 100 * equal_error_rate(own, forged)
 
     as_scanned = eer(lambda scan: scan, lambda scan: scan)

@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 TESTS ?= --numprocesses=2 --dist=loadfile
-KERNELS := $(shell grep -rlE '@(kernel|short_kernel|inlined)' src/paraph --include='*.py')
+KERNELS := $(shell grep -rl '_support.compiling import' src/paraph --include='*.py')
 
 .PHONY: setup demo serve docs lint compiled test test-lowest bench accuracy
 

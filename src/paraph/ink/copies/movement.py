@@ -39,14 +39,17 @@ def unexplained_movement(
         along[i] = 2 * (clock[i] - clock[0]) / (clock[-1] - clock[0]) - 1
     times = _straightened(guess, along, strokes)
     bends, before = np.empty(len(middles), np.complex128), np.empty(len(middles))
-    whole = 1e-12
+    # Only strokes with a bend get a delay, as any number of dots may lie between them.
+    whole, delays, delay = 1e-12, np.full(len(along), _DELAYS), _DELAYS
     for k, i in enumerate(middles):
+        delay += k > 0 and strokes[i] != strokes[middles[k - 1]]
+        delays[i - 1] = delays[i] = delays[i + 1] = delay
         before[k] = w = (along[i + 1] - along[i]) / (along[i + 1] - along[i - 1])
         bends[k] = places[i] - w * places[i - 1] - (1 - w) * places[i + 1]
         whole += length(bends[k])
 
     on_curve, slopes = np.empty(len(along), np.complex128), np.empty(len(along), np.complex128)
-    columns = np.empty((_DELAYS + strokes[-1] + 2, len(middles)), np.complex128)
+    columns = np.empty((delay + 2, len(middles)), np.complex128)
     misses, weights = columns[-1], np.empty(len(middles))
     # The matrix, as the two complex numbers that multiply a place and its conjugate.
     direct, mirrored, share = 0j, 0j, 1.0
@@ -61,7 +64,7 @@ def unexplained_movement(
                 bend += part * on_curve[at]
                 columns[_PACE, k] += part * along[at] * slopes[at]
                 columns[_SPEEDING, k] += part * along[at] ** 2 * slopes[at]
-                columns[_DELAYS + strokes[at], k] += part * slopes[at]
+                columns[delays[at], k] += part * slopes[at]
             columns[0, k], columns[1, k] = bend, 1j * bend
             columns[2, k], columns[3, k] = bend.conjugate(), 1j * bend.conjugate()
             misses[k] = bends[k] - direct * bend - mirrored * bend.conjugate()
@@ -76,7 +79,7 @@ def unexplained_movement(
         direct, mirrored = direct + complex(step[0], step[1]), mirrored + complex(step[2], step[3])
         for i in range(len(along)):
             drift = (step[_PACE] + step[_SPEEDING] * along[i]) * along[i]
-            times[i] += drift + step[_DELAYS + strokes[i]]
+            times[i] += drift + step[delays[i]]
     return share
 
 

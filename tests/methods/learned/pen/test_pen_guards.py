@@ -40,6 +40,15 @@ def test_a_copy_is_neither_accepted_nor_enrolled(references, changed, disguise):
         paraph.enroll([*references, copy])
 
 
+@pytest.mark.parametrize("place", [80, 170, 230])
+def test_a_run_of_dots_does_not_hide_a_copy(references, place):
+    original = references[2]
+    points = np.insert(np.arange(len(original)), place, np.full(600, place))
+    down = np.insert(original.pen_down, place, np.arange(600) % 2 == 1)
+    dotted = paraph.Trajectory(original.x[points], original.y[points], pen_down=down)
+    assert paraph.enroll(references).verify(dotted).code == "copy"
+
+
 def mistaken_for_copies(signings):
     originals = list(map(as_original, signings))
     return [Originals(originals).copied_by(each, n).any() for n, each in enumerate(originals)]

@@ -121,3 +121,10 @@ def test_errors_name_the_file_the_line_and_the_cause_but_no_value(read, text, li
     with pytest.raises(paraph.ParaphError, match=rf"signature\.txt, line {line}: .*{cause}") as got:
         read(text)
     assert not re.search(r"\d{4}", got.value.cause.replace("SVC2004", "").partition(";")[0])
+
+
+def test_a_space_after_the_separator_is_no_part_of_a_devices_name(tmp_path):
+    signature = paraph.read(b"x, y, paraph_device\n1, 2, pad\n3, 4, ")
+    assert signature.device == "pad"
+    paraph.convert(paraph.Trajectory(signature.x, signature.y, device=" pad"), tmp_path / "s.csv")
+    assert paraph.read(tmp_path / "s.csv").device == " pad"

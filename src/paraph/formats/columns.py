@@ -53,7 +53,7 @@ def from_columns(
     stroke, down = _contact(held, columns)
     if down is not None:
         channels["pen_down"] = down
-    device = from_cell(str(held["device"][0])) if "device" in held else None
+    device = from_cell(str(held["device"][0]).lstrip(" ")) if "device" in held else None
     return with_lifts(channels, stroke, source, device)
 
 

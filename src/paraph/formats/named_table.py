@@ -68,7 +68,9 @@ def dumps(signature: Trajectory) -> str:
     }
     columns["pen_down"] = signature.pen_down.astype(int).tolist()
     if signature.device:
-        columns["paraph_device"] = [as_cell(signature.device), *[""] * (len(signature) - 1)]
+        # A bare space at the start would be read as part of the separator.
+        device = re.sub("^ ", "' ", as_cell(signature.device))
+        columns["paraph_device"] = [device, *[""] * (len(signature) - 1)]
     text = io.StringIO()
     csv.writer(text).writerows([columns, *zip(*columns.values(), strict=True)])
     return text.getvalue()

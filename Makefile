@@ -44,7 +44,7 @@ test-lowest: $(VENV)/dev.stamp
 	NUMBA_CACHE_DIR=$(CURDIR)/build/lowest/kernels build/lowest/bin/pytest \
 		-p no:schemathesis -W ignore::DeprecationWarning $(TESTS)
 
-bench: setup $(VENV)/dev.stamp
+bench: compiled $(VENV)/dev.stamp
 	$(BIN)/python benchmarks/speed.py
 
 accuracy: setup $(VENV)/dev.stamp

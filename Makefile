@@ -32,7 +32,7 @@ compiled: setup
 
 test: setup $(VENV)/dev.stamp
 	$(MAKE) --jobs=2 lint compiled
-	$(BIN)/pytest $(TESTS)
+	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest $(TESTS)
 
 # The suite on the oldest release of each dependency that pyproject.toml allows.
 test-lowest: $(VENV)/dev.stamp

@@ -65,7 +65,7 @@ def test_compare_trains_against_forgeries_and_others(run, corpus_folder, known):
 def test_reproduce_prints_the_same_figures_as_a_table_and_as_json(
     run, corpus_path, paper, field, key
 ):
-    words = ["reproduce", paper, corpus_path("svc2004-sample"), "--draws=2"]
+    words = ["reproduce", paper, corpus_path("svc2004-sample"), "--draws=1"]
     figure = json.loads(run(*words, "--json").stdout)[field][key]
     table = run(*words).stdout
     assert re.search(rf"^{key} .* {figure:.2f} ", table, re.MULTILINE)

@@ -47,12 +47,16 @@ def test_random_n_draws_ten_times_by_its_seed_and_never_tests_a_reference(corpus
     assert len(set(tested.values())) > 3
 
 
-@pytest.mark.parametrize("kind", ["skilled", "random"])
-@pytest.mark.parametrize(
-    ("name", "protocol"), [("svc2004-sample", "random-2"), ("sigcomp2009-online", "first-2")]
+@pytest.fixture(
+    scope="module", params=[("svc2004-sample", "random-2"), ("sigcomp2009-online", "first-2")]
 )
-def test_figures_equal_an_independent_count(real_corpus, peer_eer, name, protocol, kind):
-    result = paraph.evaluate(real_corpus(name), protocol=protocol)
+def result(real_corpus, request):
+    name, protocol = request.param
+    return paraph.evaluate(real_corpus(name), protocol=protocol)
+
+
+@pytest.mark.parametrize("kind", ["skilled", "random"])
+def test_figures_equal_an_independent_count(result, peer_eer, kind):
     assert result.fitted_on_corpus
     draws = [picked(result.trials, draw=draw + 1) for draw in range(result.draws)]
     forged = {trial.writer for trial in picked(result.trials, kind=kind)}

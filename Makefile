@@ -32,7 +32,7 @@ compiled: setup
 
 test: setup $(VENV)/dev.stamp
 	$(MAKE) --jobs=2 lint compiled
-	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest $(TESTS)
+	$(BIN)/pytest $(TESTS)
 
 # The suite on the oldest release of each dependency that pyproject.toml allows.
 test-lowest: $(VENV)/dev.stamp
@@ -48,6 +48,7 @@ bench: compiled $(VENV)/dev.stamp
 	$(BIN)/python benchmarks/speed.py
 
 accuracy: setup $(VENV)/dev.stamp
+	$(BIN)/pytest -m slow
 	$(BIN)/python benchmarks/accuracy.py
 	$(BIN)/python benchmarks/ablation.py
 	$(BIN)/python benchmarks/daily_use.py

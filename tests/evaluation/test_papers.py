@@ -38,9 +38,14 @@ def test_the_experiment_decides_as_the_method_does(real_corpus):
         wrong += (template.scores(signatures[forged]) >= 0).sum()
     assert wrong > 0
     assert (result.training_signatures, result.decisions) == (50, 170)
+    errors = result.error_percent
+    assert errors["selective"] <= errors["fusion"] < 4 < errors["K3"]
+    assert errors["K13"] < 8
+    assert sum(result.kept_for_writers.values()) == pytest.approx(5, abs=1)
     assert result.first_five_error_percent["selective"] == pytest.approx(100 * wrong / 170)
 
 
+@pytest.mark.slow
 def test_kernel_fusion_on_the_papers_corpus(real_corpus):
     """The first draw of `reproduce`, without the other splits, whose distances take minutes."""
     writers = real_corpus("svc2004-task2").writers

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import paraph
-from paraph.evaluation.papers import kernel_fusion, reproduce_hsmm, reproduce_kernel_fusion
+from paraph.evaluation.papers import reproduce_hsmm, reproduce_kernel_fusion
 from paraph.evaluation.papers.kernel_fusion import split
 
 
@@ -47,17 +47,12 @@ def test_the_experiment_decides_as_the_method_does(real_corpus):
 
 @pytest.mark.slow
 def test_kernel_fusion_on_the_papers_corpus(real_corpus):
-    """The first draw of `reproduce`, without the other splits, whose distances take minutes."""
-    writers = real_corpus("svc2004-task2").writers
-    drawn = split(writers, np.random.default_rng([0, 1]), first_five=False)
-    trained_on = np.unique(drawn.training)
-    names, squared = kernel_fusion._distances(writers, trained_on, None, None, None)
-    rows = kernel_fusion._rows(names, has_learned=False)
-    wrong, kept = kernel_fusion._run(squared, rows, trained_on, drawn)
-    error_percent = dict(zip(rows, 100 * wrong / 2760, strict=True))
-    assert error_percent["selective"] < error_percent["fusion"] <= 1
-    assert error_percent["K13"] < 8
-    assert kept.sum() == pytest.approx(40, abs=1)
+    result = reproduce_kernel_fusion(real_corpus("svc2004-task2"), draws=1)
+    assert (result.training_signatures, result.decisions) == (400, 2760)
+    assert not result.fitted_on_corpus
+    assert result.error_percent["selective"] < result.error_percent["fusion"] <= 1
+    assert result.error_percent["K13"] < 8
+    assert sum(result.kept_for_writers.values()) == pytest.approx(40, abs=1)
 
 
 def test_hsmm_on_the_papers_corpus(real_corpus):
